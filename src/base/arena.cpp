@@ -1,0 +1,29 @@
+#include "base/arena.h"
+
+#include <mimalloc.h>
+
+#include "base/fatal.h"
+
+namespace godwit {
+namespace {
+
+constexpr std::size_t kSmallestChunk = 1 * kKiB;
+constexpr std::size_t kLargestChunk = 64 * kKiB;
+
+}  // namespace
+
+Arena::~Arena() {
+  while (newest_ != nullptr) mi_free(std::exchange(newest_, newest_->previous));
+}
+
+void Arena::grow(std::size_t needed) {
+  const std::size_t size = std::max(needed + sizeof(Chunk), std::clamp(reserved_, kSmallestChunk, kLargestChunk));
+  void* memory = mi_zalloc(size);
+  if (memory == nullptr) fatal("out of native memory");
+  newest_ = new (memory) Chunk{newest_};
+  top_ = address_of(newest_ + 1);
+  end_ = address_of(newest_) + size;
+  reserved_ += size;
+}
+
+}  // namespace godwit

@@ -1,0 +1,61 @@
+// Publication points. `vm` and `gc` publish, the recorder and agents subscribe, and neither side names the other.
+//
+// An event is a plain struct whose comment says in which thread and state it is delivered. An event that nobody wants
+// costs a load and a branch, and its payload is not built.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <type_traits>
+
+#include "base/fatal.h"
+
+namespace godwit {
+
+template <typename Event>
+class Channel {
+ public:
+  using Listener = void (*)(const Event&);
+
+  static bool wanted() { return count_.load(std::memory_order_relaxed) != 0; }
+
+  static void subscribe(Listener listener) {
+    GW_CHECK(replace(nullptr, listener));
+    ++count_;
+  }
+
+  /// A delivery that has already begun may still reach the listener.
+  static void unsubscribe(Listener listener) {
+    if (replace(listener, nullptr)) --count_;
+  }
+
+  static void deliver(const Event& event) {
+    for (const auto& place : listeners_) {
+      if (const Listener listener = place.load(std::memory_order_acquire)) listener(event);
+    }
+  }
+
+ private:
+  static constexpr int kMaxListeners = 4;
+
+  static bool replace(Listener old_listener, Listener new_listener) {
+    for (auto& place : listeners_) {
+      Listener expected = old_listener;
+      if (place.compare_exchange_strong(expected, new_listener)) return true;
+    }
+    return false;
+  }
+
+  static inline std::array<std::atomic<Listener>, kMaxListeners> listeners_{};
+  static inline std::atomic<int> count_{0};
+};
+
+template <typename MakeEvent>
+void publish(MakeEvent make) {
+  using Event = std::invoke_result_t<MakeEvent>;
+  if (Channel<Event>::wanted()) [[unlikely]] {
+    Channel<Event>::deliver(make());
+  }
+}
+
+}  // namespace godwit

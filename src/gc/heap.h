@@ -1,0 +1,58 @@
+// The heap and its collector, as the rest of the VM sees them.
+#pragma once
+
+#include <memory>
+
+#include "gc/root_store.h"
+#include "gc/runtime.h"
+
+namespace godwit::gc {
+
+struct HeapOptions {
+  std::size_t initial_size = 0;  // -Xms; 0 lets the collector choose.
+  std::size_t max_size = 0;      // -Xmx
+  unsigned processors = 1;
+  bool collects = true;  // False for -XX:+UseEpsilonGC.
+  bool stress = false;   // -XX:+StressGC
+  bool verify = false;   // -XX:+VerifyHeap
+};
+
+class Heap : Pinned {
+ public:
+  /// Throws std::system_error if the address space cannot be reserved.
+  Heap(Runtime& runtime, const HeapOptions& options);
+  ~Heap();
+
+  /// Starts the collector's threads. Until then the heap only grows.
+  void start();
+  /// Returns once no cycle is running or will start. The caller is blocked, or not a mutator.
+  void stop();
+
+  RootStore& strong_roots();
+  /// Read with phantom strength, and cleared when their objects die.
+  RootStore& weak_roots();
+
+  /// System.gc(): returns after a whole collection of both generations that began after the call. A safepoint.
+  void collect();
+
+  /// Between these the object does not move, though its thread may block (JNI critical sections). They nest.
+  void pin(Object* object);
+  void unpin(Object* object);
+
+  // References that the collector has cleared, linked through `discovered`, for the Reference Handler thread.
+  bool has_pending_references();
+  /// A safepoint.
+  void wait_for_pending_references();
+  Object* take_pending_references();
+
+  std::size_t used() const;
+  std::size_t committed() const;
+  std::size_t max_size() const;
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace godwit::gc

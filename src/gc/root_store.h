@@ -1,0 +1,25 @@
+// Slots outside the heap, at addresses that never change: static fields, constants, JNI references, interned strings.
+#pragma once
+
+#include <memory>
+
+#include "gc/slot.h"
+
+namespace godwit::gc {
+
+/// Any mutator may use a store at any time. No method reaches a safepoint, and its lock is a leaf.
+class RootStore : Pinned {
+ public:
+  RootStore();
+  ~RootStore();
+
+  Slot* allocate(Object* value);
+  void release(Slot* slot);
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace godwit::gc
