@@ -1,6 +1,6 @@
+// Compiles {fmt}'s code into this file. Its shared library would bring a second C++ runtime into libjvm.so.
+#define FMT_HEADER_ONLY
 #include "base/text.h"
-
-#include <fmt/format-inl.h>
 
 #include <cstdio>
 

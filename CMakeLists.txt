@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.25)
+project(Godwit LANGUAGES CXX)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  message(FATAL_ERROR "Godwit runs on Linux x86_64, not on ${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+include(cmake/compiler.cmake)
+include(cmake/jdk.cmake)
+include(cmake/overlay.cmake)
+
+find_package(asmjit REQUIRED)
+find_package(fmt REQUIRED)
+find_package(mimalloc REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+
+# What every layer is compiled and linked with. Of {fmt} only the headers are used: base/text.cpp holds its code.
+add_library(godwit_common INTERFACE)
+target_include_directories(godwit_common INTERFACE src)
+target_include_directories(godwit_common SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(godwit_common INTERFACE asmjit::asmjit mimalloc tsl::robin_map godwit_jni_headers)
+
+add_library(jvm SHARED)
+target_link_libraries(jvm PRIVATE godwit_common)
+
+# One static library per layer, each linking those before it, so that a layer builds and is tested without those above.
+set(GODWIT_LAYERS base gc vm codegen interp jit classlib jfr boot)
+set(native_memory ${PROJECT_SOURCE_DIR}/src/boot/native_memory.cpp)
+set(below godwit_common)
+foreach(layer IN LISTS GODWIT_LAYERS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.cpp)
+  list(REMOVE_ITEM sources ${native_memory})
+  if(sources)
+    add_library(godwit_${layer} STATIC ${sources})
+    target_link_libraries(godwit_${layer} PUBLIC ${below})
+    target_sources(jvm PRIVATE $<TARGET_OBJECTS:godwit_${layer}>)
+  else()
+    add_library(godwit_${layer} INTERFACE)
+    target_link_libraries(godwit_${layer} INTERFACE ${below})
+  endif()
+  set(below godwit_${layer})
+endforeach()
+
+# A sanitizer brings its own operator new.
+if(NOT GODWIT_SANITIZE)
+  target_sources(jvm PRIVATE ${native_memory})
+endif()
+
+# The JDK's launcher hands its RPATH on to us, and with it perhaps another C++ runtime: so ours is linked in and hidden.
+set(exports ${PROJECT_SOURCE_DIR}/cmake/libjvm.map)
+target_link_options(jvm PRIVATE LINKER:--version-script=${exports} LINKER:--exclude-libs,ALL)
+if(NOT GODWIT_SANITIZE)
+  target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
+endif()
+set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${GODWIT_OVERLAY}/lib/server LINK_DEPENDS ${exports})
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,34 @@
+# Language, warnings and code generation, for every C++ target.
+
+set(GODWIT_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
+# -g1 is enough for a stack trace with lines, and far cheaper to compile than -g.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_DEBUG "-Og -g")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+
+add_compile_options(
+  -Wall -Wextra
+  -Wno-invalid-offsetof       # Generated code addresses the fields of classes that have bases.
+  -fno-strict-aliasing        # The heap and the frames are read under many types.
+  -ftls-model=initial-exec    # A thread_local is then one load, and safe in a signal handler.
+  -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+  -fdebug-prefix-map=${PROJECT_BINARY_DIR}=.)  # Lets build folders share ccache's results.
+
+if(GODWIT_SANITIZE)
+  add_compile_options(-fsanitize=${GODWIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GODWIT_SANITIZE})
+endif()
