@@ -1,0 +1,51 @@
+// What the command line chose. The boot layer fills this in before any other thread exists; after that it is constant.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/bits.h"
+
+namespace godwit {
+
+enum class ExecutionMode : std::uint8_t { kInterpreted, kMixed, kCompiled };
+
+struct Options {
+  std::string java_home;
+  std::vector<std::pair<std::string, std::string>> properties;
+  std::vector<std::string> arguments;  // As RuntimeMXBean.getInputArguments gives them.
+  unsigned processors = 1;
+
+  std::size_t initial_heap_size = 0;
+  std::size_t max_heap_size = 0;
+  std::size_t thread_stack_size = 1 * kMiB;
+  bool use_epsilon_gc = false;
+  bool stress_gc = false;
+  bool verify_heap = false;
+
+  bool enable_preview = false;
+  bool verify_boot_classes = false;
+  bool verify_other_classes = true;
+  bool helpful_null_messages = true;
+  std::string boot_class_path_append;
+
+  ExecutionMode execution_mode = ExecutionMode::kMixed;
+  bool background_compilation = true;      // False for -Xbatch.
+  std::uint64_t compile_threshold = 1000;  // Calls. Loop iterations count for a fraction of one.
+  std::size_t code_cache_size = 240 * kMiB;
+  bool print_compilation = false;
+  std::string print_code;  // A method, as Class::name, whose register code and machine code are listed.
+  bool write_perf_map = false;
+
+  std::optional<std::string> start_flight_recording;  // The text after the option's ':' or '='.
+};
+
+inline Options chosen_options;
+
+inline const Options& options() { return chosen_options; }
+
+}  // namespace godwit

@@ -1,0 +1,101 @@
+// A loaded class, interface, array class or primitive type.
+//
+// An object's header holds its Class's address, so classes are allocated below 2 GiB, each with its vtable right behind
+// it. Everything but the state and the caches is complete before anyone else can see the class.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <span>
+#include <string>
+
+#include "gc/slot.h"
+#include "vm/classes/member.h"
+#include "vm/objects/handle.h"
+
+namespace godwit::vm {
+
+class Loader;
+class Thread;
+struct Package;
+
+enum class ClassState : std::uint8_t { kLoaded, kLinked, kInitializing, kInitialized, kFailed };
+
+struct ItableEntry {
+  Class* interface;
+  /// By `dispatch_index`. An entry is null until `select_method` has found a target for it that can be called.
+  std::atomic<Method*>* methods;
+};
+
+class Class : public gc::Shape {
+ public:
+  static constexpr std::uint32_t kDisplaySize = 12;
+  static constexpr std::uint32_t kNotInDisplay = kDisplaySize;
+
+  // Read by generated code.
+
+  /// The addresses of this class's ancestors by depth, itself included, and zero after them: S is a subtype of a T that
+  /// has a place here exactly if S.display[T.display_index] is T. An array's parent for this purpose is the array of
+  /// its element's parent, so String[] descends from Object[] and that from Object. The last entry is always zero.
+  std::array<std::uint32_t, kDisplaySize + 1> display{};
+  /// kNotInDisplay for interfaces, arrays of interfaces and classes that are too deep.
+  std::uint32_t display_index = kNotInDisplay;
+  /// Every interface that this class implements or extends, however indirectly, then an entry with a null interface.
+  ItableEntry* itable = nullptr;
+  Class* component = nullptr;
+  gc::Slot* mirror_slot = nullptr;
+  std::atomic<ClassState> state = ClassState::kLoaded;
+  Flags<Access> access;
+
+  /// "java/lang/String", "[I" or "int". A hidden class's ends in "+0x...", where Class.getName has a slash.
+  std::string_view name;
+  /// Null for arrays and primitives.
+  const ClassFile* file = nullptr;
+  /// Null for Object and primitives. For interfaces and arrays it is Object.
+  Class* super = nullptr;
+  std::span<Class*> direct_interfaces;
+  std::span<Field> fields;    // Declared ones, in the file's order.
+  std::span<Method> methods;  // Likewise.
+  std::uint32_t vtable_length = 0;
+  Loader* loader = nullptr;
+  /// For an array, its element's. Null for primitives and their arrays.
+  Package* package = nullptr;
+  /// kRef unless this is a primitive type.
+  Type type = Type::kRef;
+  bool is_hidden = false;
+  /// Whether it overrides `finalize` with a body that does something.
+  bool has_finalizer = false;
+
+  static Class& of(const Object* object) { return *pointer_to<Class>(object->shape_address); }
+  /// The class that a java.lang.Class object stands for.
+  static Class& from_mirror(Object* mirror);
+
+  Object* mirror() const { return mirror_slot->load(); }
+  Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
+
+  bool is(Access flag) const { return access.has(flag); }
+  bool is_interface() const { return is(Access::kInterface); }
+  bool is_primitive() const { return type != Type::kRef; }
+  bool is_record() const;
+  bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::kInitialized; }
+
+  /// These take no lock, reach no safepoint and throw nothing.
+  bool is_subtype_of(const Class& other) const;
+  Method* declared_method(std::string_view method_name, std::string_view descriptor) const;
+  /// An empty descriptor matches any.
+  Field* declared_field(std::string_view field_name, std::string_view descriptor = {}) const;
+  /// The array of this class, if it has been made.
+  Class* existing_array_class() const;
+
+  /// Makes it if need be. A safepoint.
+  Class& array_class();
+
+  /// As Class.getName gives it.
+  std::string java_name() const;
+};
+
+inline bool is_instance(const Object* object, const Class& type) {
+  return object != nullptr && Class::of(object).is_subtype_of(type);
+}
+
+}  // namespace godwit::vm

@@ -1,0 +1,75 @@
+// Class loaders: finding, defining and recording classes (JVMS 5.3).
+//
+// Names are in internal form. Unless it says otherwise, a function here may reach a safepoint and throw JavaException.
+#pragma once
+
+#include <cstdint>
+
+#include "base/function_ref.h"
+#include "vm/classes/class.h"
+
+namespace godwit::vm {
+
+struct Module;
+
+/// A run-time package. Two classes are in the same one exactly if they point to the same Package.
+struct Package {
+  std::string_view name;  // With slashes; empty for the unnamed package.
+  Loader* loader;
+  /// The named module that holds it, or else its loader's unnamed one.
+  std::atomic<Module*> module;
+};
+
+struct DefineRequest {
+  std::string_view name;  // Empty to take it from the file.
+  Bytes bytes;
+  Handle protection_domain{};
+  std::string_view source{};  // For -verbose:class.
+
+  // For Lookup.defineHiddenClass.
+  bool hidden = false;
+  bool trust_hints = false;
+  Class* nest_host = nullptr;
+  Handle class_data{};
+};
+
+class Loader : Pinned {
+ public:
+  static Loader& boot();
+  /// For a java.lang.ClassLoader, or null for the boot loader. No safepoint.
+  static Loader& of(Object* java_loader);
+
+  bool is_boot() const { return this == &boot(); }
+  /// Null for the boot loader. No safepoint.
+  Object* object() const;
+
+  /// A class for which this loader is on record as an initiating loader. No safepoint.
+  Class* find_loaded(std::string_view name);
+  /// Loads a class or an array class. For a missing one the boot loader returns null, and others let their
+  /// ClassNotFoundException out or return null.
+  Class* try_load(std::string_view name);
+  /// The same, with NoClassDefFoundError for a missing class.
+  Class& load(std::string_view name);
+  /// Loads the class of a field descriptor, or gives the primitive type, void included.
+  Class& load_descriptor(std::string_view descriptor);
+
+  Class& define(const DefineRequest& request);
+
+  /// Zeroed memory that lives as long as this loader. Any thread may ask. No safepoint.
+  void* allocate(std::size_t size);
+};
+
+Class& primitive_class(Type type);
+
+/// Opens the JDK's image and makes Object, Class, the primitive types and their arrays, with their mirrors. Throws
+/// std::runtime_error, with a message for the user, if the image cannot be read or is not of JDK 25.
+void create_first_classes();
+
+/// Cumulative, with hidden classes and without arrays. Safe in any thread.
+struct ClassCounts {
+  std::int64_t loaded;
+  std::int64_t unloaded;
+};
+ClassCounts class_counts();
+
+}  // namespace godwit::vm

@@ -1,0 +1,36 @@
+// Addresses in generated code that the layers below the generators need. They are set once, before any class is made.
+#pragma once
+
+#include "base/bits.h"
+
+namespace godwit::vm {
+
+struct EntryPoints {
+  // What `Method::entry` can be, besides compiled code.
+  Address first_call;
+  Address interpreter;
+  Address native;
+
+  /// `Word (Thread*, Method*)`: runs a method on the thread's argument buffer.
+  Address call_java;
+
+  // Return addresses, which tell the stack walker what kind of frame comes next.
+  Address call_java_return;
+  Address native_return;
+  Address interpreter_return;
+  Address interpreter_begin;
+  Address interpreter_end;
+  /// The interpreter's code from here to its end runs with a whole frame, but for each `ret`.
+  Address interpreter_framed;
+
+  /// Goes on with the interpreted frame on top of the stack, at its saved operation.
+  Address interpreter_resume;
+  /// What the no-op after each call in invalid code is patched to call.
+  Address deoptimize_on_return;
+};
+
+inline EntryPoints generated_entry_points{};
+
+inline const EntryPoints& entry_points() { return generated_entry_points; }
+
+}  // namespace godwit::vm

@@ -1,0 +1,88 @@
+// Machine frames, and the walk from one to its caller.
+//
+// Both tiers share one calling convention. The callee's Method* comes in a register, arguments come as ArgumentBuffer
+// says, floats as their bits, and only the thread register survives. A frame holds no stack address, so the walk goes
+// by size: the return address below a frame tells what kind it is, and that tells how large.
+//
+//      interpreted               compiled                   native
+//    | return to caller |      | return to caller  |      | return to caller |
+//    | slot n-1         |      | spill slot n-1    |      | Method*          |  <- sp
+//    | ...              |      | ...               |
+//    | slot 0           |      | spill slot 0      |  <- sp
+//    | Body*            |
+//    | current Op*      |  <- sp
+//
+// Below the newest frame comes its own return address, and below that, unless it is native, a SavedRegisters.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "base/bits.h"
+#include "vm/frames/anchor.h"
+
+namespace godwit::vm {
+
+class CompiledCode;
+class Thread;
+struct Body;
+struct Method;
+struct Op;
+struct Safepoint;
+struct ScopeState;
+
+/// By register number. Of a vector register, only the low word holds a Java value.
+struct SavedRegisters {
+  std::array<Word, 16> general;
+  std::array<Word, 16> vector;
+};
+
+/// The start of an interpreted frame.
+struct InterpretedFrame {
+  const Op* op;
+  Body* body;
+
+  Word* slots() { return reinterpret_cast<Word*>(this + 1); }
+};
+
+class Frame {
+ public:
+  enum class Kind : std::uint8_t {
+    kInterpreted,
+    kCompiled,
+    kNative,
+    kEntry,  // No frame: the place where C++ called Java.
+    kEnd,
+  };
+
+  /// The newest frame of a thread that is in C++ or C.
+  static Frame top(const Thread& thread);
+
+  /// The frame that the return address at `link` leads into.
+  Frame(Word* link, const JavaEntry* entry, bool is_newest);
+
+  Frame caller() const;
+
+  Kind kind() const { return kind_; }
+  Word* sp() const { return link_ + 1; }
+  Address pc() const { return *link_; }
+  /// The place of its return address.
+  Word* end() const;
+  /// Whether it called the VM, as opposed to another method.
+  bool is_newest() const { return is_newest_; }
+  SavedRegisters& registers() const { return reinterpret_cast<SavedRegisters*>(link_)[-1]; }
+
+  InterpretedFrame& interpreted() const { return *reinterpret_cast<InterpretedFrame*>(sp()); }
+  Method& native_method() const { return *pointer_to<Method>(*sp()); }
+  CompiledCode& code() const { return *code_; }
+  const Safepoint& safepoint() const;
+
+ private:
+  Word* link_;
+  const JavaEntry* entry_;
+  CompiledCode* code_ = nullptr;
+  Kind kind_;
+  bool is_newest_;
+};
+
+}  // namespace godwit::vm

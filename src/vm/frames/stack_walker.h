@@ -1,0 +1,54 @@
+// Java method activations, innermost first, whichever tier runs them and whether or not they were inlined.
+//
+// The thread is the current one, or is stopped by a pause or a handshake. Walking reaches no safepoint.
+#pragma once
+
+#include <ucontext.h>
+
+#include "base/function_ref.h"
+#include "vm/classes/member.h"
+#include "vm/frames/frame.h"
+#include "vm/objects/handle.h"
+
+namespace godwit::vm {
+
+class Thread;
+
+enum class Tier : std::uint8_t { kInterpreted, kCompiled, kInlined, kNative };
+
+struct Activation {
+  Method* method;
+  Bci bci;  // -1 for kNative.
+  Tier tier;
+};
+
+/// Stays valid, across safepoints too, for as long as the frames that it has yet to visit exist.
+class StackWalker {
+ public:
+  explicit StackWalker(const Thread& thread);
+
+  /// Moves to the first or the next activation. False if there is none.
+  bool next();
+  const Activation& activation() const { return activation_; }
+
+  /// The reference in a local variable, or null if the method will not read it again.
+  Object* reference_in_local(int local) const;
+
+ private:
+  void read_activation();
+
+  Frame frame_;
+  const ScopeState* scope_ = nullptr;
+  bool started_ = false;
+  Activation activation_{};
+};
+
+/// From a signal handler in `thread`, wherever it was interrupted. Takes no lock, allocates nothing and does not touch
+/// the heap. Stops when `visit` returns false. Returns false, having visited nothing, if no walk can be made from
+/// there.
+bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit);
+
+/// Visits each non-null reference in the thread's Java frames, and in the registers saved for them.
+void visit_frame_roots(const Thread& thread, FunctionRef<void(Object*&)> visit);
+
+}  // namespace godwit::vm

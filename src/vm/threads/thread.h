@@ -1,0 +1,103 @@
+// A thread that can run Java or use the heap.
+//
+// A thread is either running, in Java or in the VM, or it is safe: blocked, or in native code. A safe thread touches
+// no object, handle or frame, so pauses and handshakes need not wait for it. A running one polls.
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "gc/mutator.h"
+#include "vm/frames/anchor.h"
+#include "vm/objects/handle.h"
+
+namespace godwit::vm {
+
+enum class ThreadState : std::uint8_t { kRunning, kNative, kBlocked };
+
+/// What observers know about a Java thread. It is immutable native data, so reading it never touches the heap.
+struct ThreadIdentity {
+  std::int64_t java_id;
+  std::int64_t os_id;
+  std::string name;  // Modified UTF-8, as is the next.
+  std::string group_name;
+  bool is_virtual;
+};
+
+/// The monitors that a thread holds, oldest first, one entry for each time that it entered. See monitors.h.
+struct LockStack {
+  /// Set in an entry whose object also stands lower in the stack.
+  static constexpr Word kRecursive = 1;
+
+  /// Just past the newest entry. `top[-1]` can always be read: it is zero when the stack is empty.
+  Word* top = nullptr;
+  Word* limit = nullptr;
+  Word* base = nullptr;
+};
+
+class Thread : public gc::Mutator {
+ public:
+  /// C++ and C may use this much stack below `stack_limit`.
+  static constexpr std::size_t kStackReserve = 96 * kKiB;
+
+  // Read by generated code.
+
+  /// A poll is `stack pointer < poll_limit`. This is `stack_limit`, or the highest address if the thread is wanted.
+  std::atomic<Address> poll_limit = 0;
+  /// Java frames below this are a StackOverflowError.
+  Address stack_limit = 0;
+  LockStack locks;
+  // These four are plain references, which the collector treats as part of the stack.
+  Object* current_thread = nullptr;
+  Object* carrier_thread = nullptr;
+  Object* scoped_value_cache = nullptr;
+  Object* thrown = nullptr;  // See exceptions.h.
+  JavaFrames frames;
+  ArgumentBuffer arguments;
+
+  HandleStack handles;
+  /// The exception that JNI's ExceptionOccurred reports. Plain, as above.
+  Object* jni_exception = nullptr;
+  /// The JNI layer's state for this thread, made at its first use.
+  std::shared_ptr<void> jni_state;
+  std::atomic<ThreadState> state = ThreadState::kRunning;
+  pthread_t os_thread{};
+
+  static Thread& current() { return static_cast<Thread&>(gc::Mutator::current()); }
+  static Thread* current_or_null() { return static_cast<Thread*>(gc::Mutator::current_or_null()); }
+
+  /// Null for the VM's own threads and until the java.lang.Thread exists. Any thread may ask.
+  std::shared_ptr<const ThreadIdentity> identity() const;
+
+  /// A safepoint if the thread is wanted.
+  void poll();
+
+  void become_safe(ThreadState safe_state);
+  /// A safepoint.
+  void become_running();
+};
+
+/// The current thread is safe for the length of the scope.
+class SafeScope : Pinned {
+ public:
+  explicit SafeScope(ThreadState state) : thread_(Thread::current()) { thread_.become_safe(state); }
+  ~SafeScope() { thread_.become_running(); }
+
+ private:
+  Thread& thread_;
+};
+
+class BlockedScope : SafeScope {
+ public:
+  BlockedScope() : SafeScope(ThreadState::kBlocked) {}
+};
+
+class NativeScope : SafeScope {
+ public:
+  NativeScope() : SafeScope(ThreadState::kNative) {}
+};
+
+}  // namespace godwit::vm
