@@ -1,0 +1,34 @@
+// How threads come and go.
+//
+// A Thread is attached before it has a java.lang.Thread, and detached after that has ended:
+//
+//    attach_current_thread -> adopt_current_thread -> ... Java ... -> detach_current_thread
+#pragma once
+
+#include <string_view>
+
+#include "vm/threads/thread.h"
+
+namespace godwit::vm {
+
+/// Gives the calling system thread, which has none, a Thread. It returns running, with no Java object yet.
+Thread& attach_current_thread();
+
+/// Makes a java.lang.Thread for the current thread. An empty name picks one, and a null group is "main". Throws
+/// JavaException, after which the thread should be detached.
+void adopt_current_thread(std::string_view name, Handle group, bool is_daemon);
+
+/// The current thread is running and has no Java frames. If it has a java.lang.Thread, this hands a pending
+/// `jni_exception` to the uncaught handler, releases its monitors and ends it. Then the Thread is gone. Throws nothing.
+void detach_current_thread();
+
+/// Thread.start0. Throws OutOfMemoryError if the system has no thread to give.
+void start_java_thread(Handle java_thread);
+
+/// Makes the groups "system" and "main", and the first java.lang.Thread.
+void adopt_first_thread();
+
+/// Blocks until the current thread is the only one that is not a daemon.
+void wait_for_other_user_threads();
+
+}  // namespace godwit::vm
