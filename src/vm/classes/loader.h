@@ -42,6 +42,10 @@ class Loader : Pinned {
   bool is_boot() const { return this == &boot(); }
   /// Null for the boot loader. No safepoint.
   Object* object() const;
+  /// What ClassLoader.getName gives, or empty. This and the next are native data, safe to read in any thread.
+  std::string name() const;
+  /// The class of `object()`; null for the boot loader.
+  Class* object_class() const;
 
   /// A class for which this loader is on record as an initiating loader. No safepoint.
   Class* find_loaded(std::string_view name);

@@ -43,7 +43,7 @@ struct Instruction {
   /// A local variable, a constant pool index, an int constant, an array type code, or a branch's target.
   /// For a switch, the default target.
   std::int32_t operand;
-  /// An increment, a number of dimensions, or a switch's number of cases.
+  /// An increment, a number of dimensions, the count of `invokeinterface`, or a switch's number of cases.
   std::int32_t extra;
 
   /// kIfeq to kJsr, kIfnull and kIfnonnull: `operand` is a target.

@@ -29,7 +29,19 @@ constexpr std::string_view for_each_parameter(std::string_view method_descriptor
 /// "java/lang/String" as "java.lang.String".
 std::string dotted(std::string_view internal_name);
 
+/// "int", "void" and so on. Not for kRef.
+std::string_view keyword_of(Type type);
+
 /// "[Ljava/lang/String;" as "java.lang.String[]", and "I" as "int".
 std::string source_name(std::string_view descriptor);
+
+/// "indexOf" and "(II)I" as "int indexOf(int, int)".
+std::string source_signature(std::string_view name, std::string_view method_descriptor);
+
+/// "java/lang/String" as "java/lang", and a name with no slash as "".
+constexpr std::string_view package_name_of(std::string_view class_name) {
+  const std::size_t slash = class_name.rfind('/');
+  return class_name.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
 
 }  // namespace godwit::vm
