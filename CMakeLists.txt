@@ -54,6 +54,12 @@ if(NOT GODWIT_SANITIZE)
 endif()
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${GODWIT_OVERLAY}/lib/server LINK_DEPENDS ${exports})
 
+file(GLOB GODWIT_SAMPLES CONFIGURE_DEPENDS samples/*.java)
+godwit_compile_java(java_samples OUTPUT ${PROJECT_BINARY_DIR}/samples SOURCES ${GODWIT_SAMPLES} OPTIONS -Xlint:all)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS bench/*.java)
+godwit_compile_java(java_bench OUTPUT ${PROJECT_BINARY_DIR}/bench SOURCES ${sources} OPTIONS -Xlint:all)
+
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()

@@ -15,3 +15,25 @@ foreach(layer IN LISTS GODWIT_LAYERS)
                          PROPERTIES TIMEOUT 120)
   endif()
 endforeach()
+
+add_test(NAME libjvm/exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/harness/exports.sh $<TARGET_FILE:jvm> ${GODWIT_JDK})
+
+include(harness/differential.cmake)
+
+# Every programs/<Name>.java, in every mode.
+file(GLOB sources CONFIGURE_DEPENDS programs/*.java)
+godwit_compile_java(java_programs OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/programs SOURCES ${sources})
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM program)
+  godwit_differential_test(programs/${program} ARGS -cp ${CMAKE_CURRENT_BINARY_DIR}/programs ${program})
+endforeach()
+
+godwit_differential_test(javac/samples MODES int mixed comp
+                         ARGS -m jdk.compiler/com.sun.tools.javac.Main -g -d classes ${GODWIT_SAMPLES})
+
+# A folder with a CMakeLists.txt is a suite that adds its own tests.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,30 @@
+// A server remembers each request in a map and forgets to remove those that fail. Run it with -Xmx256m.
+// See the collections come closer together as the heap fills with: jfr view jdk.GarbageCollection
+import java.util.HashMap;
+import java.util.Map;
+
+public class Leak {
+    static final long DURATION_NANOS = 2_500_000_000L;
+    static final int REQUEST_BYTES = 16 * 1024;
+    static final int REQUESTS_PER_MILLISECOND = 50;
+
+    static final Map<Integer, byte[]> inFlight = new HashMap<>();
+
+    static void serve(int id) {
+        inFlight.put(id, new byte[REQUEST_BYTES]);
+        boolean failed = id % 16 == 0;
+        if (failed) return; // The mistake: the request stays in the map.
+        inFlight.remove(id);
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        long end = System.nanoTime() + DURATION_NANOS;
+        int served = 0;
+        while (System.nanoTime() < end) {
+            for (int i = 0; i < REQUESTS_PER_MILLISECOND; i++) serve(served++);
+            Thread.sleep(1);
+        }
+        long megabytes = (long) inFlight.size() * REQUEST_BYTES >> 20;
+        System.out.println("Served " + served + " requests and leaked " + inFlight.size() + " (" + megabytes + " MB)");
+    }
+}
