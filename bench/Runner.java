@@ -117,14 +117,12 @@ public class Runner {
 
     void measureAll() throws IOException, InterruptedException, Failure {
         for (int round = 0; round < rounds; round++) {
-            System.err.print("Round " + (round + 1) + " of " + rounds + ":");
+            System.err.println("Round " + (round + 1) + " of " + rounds);
             for (String kernel : kernels) {
-                System.err.print(" " + kernel);
                 for (int turn = 0; turn < configurations.size(); turn++) {
                     measure(new Cell(kernel, configurations.get((turn + round) % configurations.size()), round));
                 }
             }
-            System.err.println();
         }
     }
 
@@ -143,7 +141,8 @@ public class Runner {
 
     String run(List<String> command) throws IOException, InterruptedException, Failure {
         Path output = CLASSES.resolve("last.stdout"), errors = CLASSES.resolve("last.stderr");
-        Process jvm = new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
+        Process jvm =
+                new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
         boolean ended = jvm.waitFor(PATIENCE_SECONDS + (warmUpMillis + measuredMillis) / 1000, TimeUnit.SECONDS);
         if (!ended) jvm.destroyForcibly();
         if (!ended || jvm.exitValue() != 0) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs one JVM in an empty folder and leaves there what can be observed of it: `stdout`, `exit-code` and any file that it
+# Runs one JVM in an empty folder and leaves there what can be seen of it: `stdout`, `exit-code` and any file that it
 # writes. A run on Godwit passes if its folder equals HotSpot's.
 #
 #   differential.sh <folder> <HotSpot's folder> <failure> <java> <argument>...
