@@ -1,0 +1,25 @@
+// How the verifier's parts refuse a method. `verify` adds the place and turns it into a Java error.
+#pragma once
+
+#include <string>
+
+#include "base/text.h"
+#include "vm/objects/exceptions.h"
+
+namespace godwit::vm::verifier {
+
+struct Rejection {
+  ErrorName error;
+  std::string reason;
+};
+
+template <typename... Args>
+[[noreturn]] void reject(fmt::format_string<Args...> pattern, Args&&... arguments) {
+  throw Rejection{errors::kVerify, format_packed(pattern, fmt::make_format_args(arguments...))};
+}
+
+[[noreturn]] inline void reject_format(std::string_view reason) {
+  throw Rejection{errors::kClassFormat, std::string(reason)};
+}
+
+}  // namespace godwit::vm::verifier

@@ -1,0 +1,41 @@
+#include "vm/verifier/verifier.h"
+
+#include "vm/verifier/type_checker.h"
+#include "vm/verifier/type_inference.h"
+
+namespace godwit::vm {
+namespace {
+
+constexpr int kFirstStackMapVersion = 50;
+
+void verify_types(verifier::MethodCode& method, int version) {
+  if (version >= kFirstStackMapVersion) {
+    try {
+      return verifier::check_types(method);
+    } catch (const verifier::Rejection&) {
+      // Tools of that time rewrote code without updating its stack maps.
+      if (version != kFirstStackMapVersion) throw;
+    }
+  }
+  verifier::infer_types(method);
+}
+
+}  // namespace
+
+void verify(Class& type) {
+  verifier::TypeSystem types(type);
+  for (const MethodInfo& info : type.file->methods) {
+    if (info.code == nullptr) continue;
+    const HandleScope scope;
+    verifier::MethodCode method(types, info);
+    try {
+      method.decode_and_check();
+      verify_types(method, type.file->major_version);
+    } catch (const verifier::Rejection& rejection) {
+      throw_new(rejection.error, format("{}.{}{} at bytecode {}: {}", type.java_name(), info.name, info.descriptor,
+                                        method.position(), rejection.reason));
+    }
+  }
+}
+
+}  // namespace godwit::vm
