@@ -1,4 +1,14 @@
 // The heap and its collector, as the rest of the VM sees them.
+//
+// The collector marks and moves objects while the program runs. Its three pauses each change a few words, above all the
+// masks against which barriers test the colour of a stored reference. Everything else follows from a failed test: a
+// load of a reference from before the last relocation finds the object's new place, and the first store to a slot tells
+// the marker what it overwrites and remembers the slot if its object is old. Plain references have no colour, so each
+// stack is fixed whole after a pause, by its own thread or for it.
+//
+// A minor cycle collects the young regions and a major cycle all of them. One cycle runs at a time.
+//
+// Read slot.h and color.h for the barriers, then cycle/cycle.cpp. The policies are cycle/selector.h and cycle/pacer.h.
 #pragma once
 
 #include <memory>
@@ -50,7 +60,10 @@ class Heap : Pinned {
   std::size_t max_size() const;
 
  private:
+  friend class Mutator;
   struct State;
+
+  std::unique_ptr<MutatorState> make_mutator_state();
 
   std::unique_ptr<State> state_;
 };

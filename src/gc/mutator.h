@@ -8,6 +8,7 @@
 namespace godwit::gc {
 
 class Heap;
+struct MutatorState;
 
 /// See slot.h. They change only at a safepoint, and only their low 16 bits are ever set.
 struct Masks {
@@ -51,12 +52,16 @@ class Mutator : Pinned {
   /// Bytes that this thread has allocated.
   std::uint64_t allocated_bytes() const;
 
+  /// For the collector alone.
+  MutatorState& state() { return *state_; }
+
  private:
-  struct State;
+  Address allocate_slowly(std::size_t size);
+  void retire_buffer();
 
   static inline thread_local Mutator* current_ = nullptr;
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<MutatorState> state_;
 };
 
 }  // namespace godwit::gc

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "base/function_ref.h"
 #include "gc/slot.h"
 
 namespace godwit::gc {
@@ -15,6 +16,9 @@ class RootStore : Pinned {
 
   Slot* allocate(Object* value);
   void release(Slot* slot);
+
+  /// Visits every slot, with no lock held. Those not in use hold null.
+  void for_each_chunk(FunctionRef<void(std::span<Slot>)> visit);
 
  private:
   struct State;

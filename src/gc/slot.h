@@ -11,6 +11,7 @@
 //    atomic: if (colour of *slot != store_good) slow path;  then exchange values coloured store_good
 //
 // A fresh slot holds zero, which passes the first three tests. No slow path reaches a safepoint.
+// color.h explains the colours.
 #pragma once
 
 #include <atomic>
@@ -64,10 +65,26 @@ class Slot : Pinned {
   void prepare_atomic();
 
  private:
+  friend std::atomic<StoredRef>& raw(Slot& slot);
+
   Word bits() const { return static_cast<Word>(value_.load(std::memory_order_acquire)); }
 
   std::atomic<StoredRef> value_{};
 };
+
+/// A slot without its barriers, for the collector alone.
+inline std::atomic<StoredRef>& raw(Slot& slot) { return slot.value_; }
+
+/// Visits every reference field or element, a Reference's referent included.
+template <typename Visit>
+void for_each_slot(Object& object, Visit visit) {
+  const Shape& shape = object.shape();
+  if (shape.kind == ShapeKind::kInstance) {
+    for (const std::uint32_t offset : shape.reference_offsets) visit(object.at<Slot>(offset));
+  } else if (shape.kind == ShapeKind::kReferenceArray) {
+    for (Slot& slot : static_cast<Array&>(object).elements<Slot>()) visit(slot);
+  }
+}
 
 /// Copies references as memmove would, with both barriers. Reaches no safepoint, so callers split large ranges.
 void copy_slots(Slot* from, Slot* to, std::size_t count);

@@ -1,0 +1,168 @@
+#include "gc/cycle/cycle.h"
+
+#include <algorithm>
+
+#include "gc/cycle/verifier.h"
+#include "gc/cycle/workers.h"
+
+namespace godwit::gc {
+
+Cycle::Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_freed)
+    : collector_(collector),
+      heap_(collector.heap),
+      plan_(plan),
+      on_freed_(on_freed),
+      marker_(heap_, collector.runtime, collector.references, plan.workers),
+      outcome_{.scope = plan.scope, .start = monotonic_now()} {}
+
+Outcome Cycle::run() {
+  const HeapUsage before = heap_.space.usage();
+
+  pause("Pause Mark Start", &Cycle::start_marking);
+  concurrently("Concurrent Mark", &Cycle::mark);
+  pause("Pause Mark End", &Cycle::try_to_end_marking);
+  while (heap_.colors.phase() == Phase::kMarking) {
+    concurrently("Concurrent Mark Continue", &Cycle::continue_marking);
+    pause("Pause Mark End", &Cycle::try_to_end_marking);
+  }
+  concurrently("Concurrent Process Non-Strong", &Cycle::clear_references);
+  if (collector_.options.verify) pause("Pause Verify", &Cycle::verify);
+  concurrently("Concurrent Select Relocation Set", &Cycle::select_regions);
+  pause("Pause Relocate Start", &Cycle::start_relocating);
+  concurrently("Concurrent Relocate", &Cycle::relocate);
+  concurrently("Concurrent Promote", &Cycle::promote_in_place);
+  concurrently("Concurrent Finish", &Cycle::finish);
+
+  report_cycle(before);
+  return outcome_;
+}
+
+void Cycle::start_marking() {
+  outcome_.eden_bytes = heap_.space.eden_bytes();
+  generations_ = heap_.space.condemn(plan_.scope);
+  heap_.remembered.flip();
+  heap_.colors.start_marking(plan_.scope);
+}
+
+void Cycle::mark() {
+  condemned_ = std::move(generations_.young);
+  condemned_.insert(condemned_.end(), generations_.old.begin(), generations_.old.end());
+  collector_.references.prepare(plan_, heap_.space.max_size() - collector_.retained_bytes);
+  marker_.mark_from_roots();
+  marker_.finish();
+}
+
+// A weak load may have revived something since the marker last looked.
+void Cycle::try_to_end_marking() {
+  if (heap_.mark_queue.is_exhausted()) heap_.colors.end_marking();
+}
+
+void Cycle::continue_marking() { marker_.finish(); }
+
+void Cycle::clear_references() {
+  collector_.references.clear_dead();
+  // After this no barrier is still looking at a dead object, or at a forwarding that is about to go.
+  collector_.runtime.handshake([](Mutator& /*mutator*/) {});
+}
+
+void Cycle::verify() { verify_heap(heap_, condemned_); }
+
+void Cycle::select_regions() {
+  heap_.relocator.forget(plan_.scope);
+  collector_.selector.survey(condemned_, plan_);
+  for (Region* region : condemned_) {
+    const Verdict verdict = collector_.selector.judge(*region, plan_);
+    switch (verdict.fate) {
+      case Fate::kFree: heap_.space.free(*region); break;
+      case Fate::kMove: heap_.relocator.schedule(*region, verdict.age, plan_.scope); break;
+      case Fate::kStay:
+        if (verdict.age == Age::kOld && !region->is_old()) promoted_.push_back(region);
+        heap_.space.keep(*region, verdict.age);
+        break;
+    }
+  }
+  on_freed_();
+}
+
+void Cycle::start_relocating() {
+  heap_.relocator.spare_pinned(plan_.scope);
+  heap_.colors.start_relocating();
+}
+
+void Cycle::relocate() {
+  heap_.relocator.relocate(plan_.scope, plan_.workers);
+  on_freed_();
+  collector_.runtime.handshake([](Mutator& /*mutator*/) {});  // Blocked threads catch up.
+}
+
+// Since the last pause every store barrier has known these regions to be old. What is left is to settle or remember the
+// slots as they were then, and those that pass the store test because they hold a raw zero.
+void Cycle::promote_in_place() {
+  const auto promote = [&](Slot& slot) {
+    StoredRef seen = raw(slot).load(std::memory_order_acquire);
+    if (seen == kFreshNull) {
+      // It cannot be settled yet: a store may have passed the test already. The next cycle will do that.
+      raw(slot).compare_exchange_strong(seen, heap_.colors.healed(0, true));
+      heap_.remembered.add(slot);
+    } else if (has_any(seen, kMinorBits)) {
+      heap_.load(slot);
+      if (has_any(raw(slot).load(), kMinorBits)) heap_.remembered.add(slot);
+    }
+  };
+  Tasks tasks(promoted_.size());
+  run_on_workers(promoted_.empty() ? 1 : plan_.workers, [&] {
+    tasks.take_all([&](std::size_t task) {
+      heap_.marks.for_each_object(*promoted_[task], [&](Object& object) { for_each_slot(object, promote); });
+    });
+  });
+}
+
+void Cycle::finish() {
+  collector_.references.enqueue();
+  for (Region* region : condemned_) heap_.marks.clear(*region);
+}
+
+void Cycle::pause(std::string_view name, Step step) {
+  Nanos start = 0;
+  Nanos end = 0;
+  collector_.runtime.pause([&] {
+    start = monotonic_now();
+    (this->*step)();
+    end = monotonic_now();
+  });
+  sum_of_pauses_ += end - start;
+  longest_pause_ = std::max(longest_pause_, end - start);
+  report_phase(name, true, start, end);
+}
+
+void Cycle::concurrently(std::string_view name, Step step) {
+  const Nanos start = monotonic_now();
+  (this->*step)();
+  report_phase(name, false, start, monotonic_now());
+}
+
+void Cycle::report_phase(std::string_view name, bool is_pause, Nanos start, Nanos end) const {
+  publish([&] { return PhaseEnded{plan_.id, name, is_pause, start, end}; });
+}
+
+void Cycle::report_cycle(HeapUsage before) {
+  const HeapUsage after = heap_.space.usage();
+  outcome_.end = monotonic_now();
+  outcome_.old_bytes = heap_.space.old_bytes();
+  outcome_.retained_bytes = collector_.retained_bytes = after.used - std::min(after.used, heap_.space.eden_bytes());
+  publish([&] {
+    return CycleEnded{.id = plan_.id,
+                      .name = plan_.scope == Scope::kMinor ? "Godwit Minor" : "Godwit Major",
+                      .cause = plan_.cause,
+                      .start = outcome_.start,
+                      .end = outcome_.end,
+                      .sum_of_pauses = sum_of_pauses_,
+                      .longest_pause = longest_pause_,
+                      .before = before,
+                      .after = after,
+                      .heap_start = heap_.space.regions().begin(),
+                      .heap_reserved = heap_.space.regions().size()};
+  });
+}
+
+}  // namespace godwit::gc

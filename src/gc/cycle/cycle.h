@@ -1,0 +1,63 @@
+// One collection, from the pause that starts marking to the last freed region. Read `Cycle::run` first.
+#pragma once
+
+#include <vector>
+
+#include "gc/cycle/marker.h"
+#include "gc/cycle/selector.h"
+
+namespace godwit::gc {
+
+/// What lasts from one cycle to the next.
+struct Collector {
+  Collector(Runtime& host, const HeapOptions& heap_options) : runtime(host), options(heap_options) {}
+
+  Runtime& runtime;
+  const HeapOptions options;
+  HeapState heap{options};
+  ReferenceProcessor references{heap, runtime};
+  Selector selector{options.stress};
+  std::size_t retained_bytes = 0;
+};
+
+class Cycle : Pinned {
+ public:
+  /// `on_freed` is called when there may be new room for a stalled allocation.
+  Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_freed);
+
+  Outcome run();
+
+ private:
+  using Step = void (Cycle::*)();
+
+  void pause(std::string_view name, Step step);
+  void concurrently(std::string_view name, Step step);
+  void report_phase(std::string_view name, bool is_pause, Nanos start, Nanos end) const;
+  void report_cycle(HeapUsage before);
+
+  void start_marking();
+  void mark();
+  void try_to_end_marking();
+  void continue_marking();
+  void clear_references();
+  void verify();
+  void select_regions();
+  void start_relocating();
+  void relocate();
+  void promote_in_place();
+  void finish();
+
+  Collector& collector_;
+  HeapState& heap_;
+  const Plan plan_;
+  const FunctionRef<void()> on_freed_;
+  Marker marker_;
+  Generations generations_;
+  std::vector<Region*> condemned_;
+  std::vector<Region*> promoted_;  // Turned old without moving.
+  Outcome outcome_;
+  Nanos sum_of_pauses_ = 0;
+  Nanos longest_pause_ = 0;
+};
+
+}  // namespace godwit::gc

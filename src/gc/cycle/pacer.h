@@ -1,0 +1,35 @@
+// The policy that decides when the next cycle starts, and whether it is major.
+//
+// Eden is as small as it can be while cycles take a small share of the time, and at most in proportion to the live set.
+// The old generation may double between major cycles. Near the heap's limit both shrink, so that a cycle can end before
+// the program, allocating at its recent rate, has used up the rest.
+#pragma once
+
+#include "gc/cycle/plan.h"
+
+namespace godwit::gc {
+
+class Pacer {
+ public:
+  Pacer(std::size_t capacity, std::size_t initial_size, Nanos now);
+
+  void learn(const Outcome& outcome);
+
+  /// The next cycle is due once this much has been allocated since the last one began.
+  std::size_t eden_budget() const;
+  Scope next_scope() const;
+
+ private:
+  double expected_nanos(Scope scope) const;
+
+  const std::size_t capacity_;
+  const std::size_t initial_size_;
+  Outcome last_;
+  double bytes_per_nano_ = 0;
+  double minor_nanos_ = 0;
+  double major_nanos_per_byte_ = 1;
+  std::size_t old_after_major_ = 0;
+  double minor_nanos_since_major_ = 0;
+};
+
+}  // namespace godwit::gc

@@ -1,0 +1,37 @@
+// What a cycle is asked to do, and what it reports back.
+#pragma once
+
+#include <string_view>
+
+#include "base/clock.h"
+#include "gc/color.h"
+
+namespace godwit::gc {
+
+/// In rising order. Each includes those before it.
+enum class Effort : std::uint8_t {
+  kNone,
+  kPaced,       // The pacer picks the scope.
+  kMajor,       // Both generations.
+  kCompacting,  // Regions with even a little garbage are emptied.
+  kLastResort,  // Soft references are cleared.
+};
+
+struct Plan {
+  std::uint32_t id;
+  std::string_view cause;
+  Effort effort;
+  Scope scope;
+  unsigned workers;
+};
+
+struct Outcome {
+  Scope scope = Scope::kMinor;
+  Nanos start = 0;
+  Nanos end = 0;
+  std::size_t eden_bytes = 0;      // Allocated between the starts of the previous cycle and this one.
+  std::size_t retained_bytes = 0;  // In use at the end, less what was allocated meanwhile.
+  std::size_t old_bytes = 0;
+};
+
+}  // namespace godwit::gc

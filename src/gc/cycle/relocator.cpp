@@ -1,0 +1,150 @@
+#include "gc/cycle/relocator.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/text.h"
+#include "gc/cycle/workers.h"
+
+namespace godwit::gc {
+namespace {
+
+constexpr int kSpinsBeforeYield = 200;
+constexpr std::size_t kMaxPieceSize = 32 * kKiB;
+
+/// The bits of the words that an object covers in the block where it starts.
+Word words_covered(Address object, std::size_t size) {
+  const Word first = bit_in_block(object);
+  return (size < kBlockSize ? first << (size / kWordSize) : 0) - first;
+}
+
+void wait_until_moved(const Forwarding::Entry& entry) {
+  for (int spins = 0; entry.target.load(std::memory_order_acquire) == Forwarding::kClaimed; ++spins) {
+    if (spins > kSpinsBeforeYield) sched_yield();
+  }
+}
+
+}  // namespace
+
+void Relocator::pin(Address object) {
+  const Locked locked(pins_lock_);
+  pins_.push_back(&regions_.region_of(object));
+}
+
+void Relocator::unpin(Address object) {
+  const Locked locked(pins_lock_);
+  const auto pin = std::find(pins_.rbegin(), pins_.rend(), &regions_.region_of(object));
+  if (pin == pins_.rend()) fatal("an object was unpinned more often than it was pinned");
+  *pin = pins_.back();
+  pins_.pop_back();
+}
+
+void Relocator::forget(Scope scope) {
+  for (const Scope covered : {Scope::kMinor, scope}) {
+    for (const auto& forwarding : forwardings(covered)) forwarding->region.forwarding(covered) = nullptr;
+    forwardings(covered).clear();
+  }
+}
+
+void Relocator::schedule(Region& region, Age new_age, Scope scope) {
+  region.forwarding(scope) = forwardings(scope).emplace_back(std::make_unique<Forwarding>(region, new_age)).get();
+}
+
+void Relocator::spare_pinned(Scope scope) {
+  const Locked locked(pins_lock_);
+  for (Region* region : pins_) {
+    if (std::exchange(region->forwarding(scope), nullptr) == nullptr) continue;
+    space_.keep(*region, region->is_old() ? Age::kOld : Age::kSurvivor);
+  }
+}
+
+void Relocator::relocate(Scope scope, unsigned workers) {
+  Tasks tasks(forwardings(scope).size());
+  run_on_workers(workers, [&] {
+    Destination destination;
+    tasks.take_all([&](std::size_t task) {
+      Forwarding& forwarding = *forwardings(scope)[task];
+      const bool is_spared = forwarding.region.forwarding(scope) == nullptr;
+      if (!is_spared) evacuate(forwarding, destination);
+    });
+  });
+}
+
+void Relocator::move_on_demand(Forwarding& forwarding, Address object) {
+  Destination destination;
+  // Blocks picked from many regions would use up the reserve and free nothing.
+  if (space_.is_full()) evacuate(forwarding, destination);
+  move_block(forwarding, align_down(object, kBlockSize), destination);
+}
+
+void Relocator::evacuate(Forwarding& forwarding, Destination& destination) {
+  const Address begin = regions_.begin_of(forwarding.region);
+  for (Address block = begin; block < begin + kRegionSize && !forwarding.is_emptied; block += kBlockSize) {
+    if (marks_.live().bits_for(block) != 0) move_block(forwarding, block, destination);
+  }
+  if (forwarding.is_emptied.exchange(true)) return;
+  remembered_.forget(forwarding.region);
+  space_.free(forwarding.region);
+}
+
+void Relocator::move_block(Forwarding& forwarding, Address block, Destination& destination) {
+  Forwarding::Entry& entry = forwarding.entry_for(block);
+  Address state = Forwarding::kUnmoved;
+  if (entry.target.compare_exchange_strong(state, Forwarding::kClaimed)) {
+    entry.target.store(copy_block(forwarding, block, destination), std::memory_order_release);
+  } else {
+    wait_until_moved(entry);
+  }
+}
+
+Address Relocator::copy_block(Forwarding& forwarding, Address block, Destination& destination) {
+  const Word starts = marks_.live().bits_for(block);
+  if (starts == 0) fatal(format("a reference near {:#x} was hidden from the collector, and its object is gone", block));
+
+  std::size_t total = 0;
+  Word live_words = 0;
+  for_each_in_block(block, starts, [&](Address object) {
+    const std::size_t size = pointer_to<Object>(object)->size();
+    total += size;
+    live_words |= words_covered(object, size);
+  });
+  forwarding.entry_for(block).live_words = live_words;
+
+  const Address target = allocate(destination, forwarding.new_age, total);
+  Address copy = target;
+  for_each_in_block(block, starts, [&](Address object) {
+    const std::size_t size = pointer_to<Object>(object)->size();
+    std::memcpy(pointer_to<void>(copy), pointer_to<void>(object), size);
+    if (forwarding.new_age == Age::kOld) remember_slots(*pointer_to<Object>(copy));
+    copy += size;
+  });
+  return target;
+}
+
+// Pieces grow with what the thread has copied, so that what it leaves unused stays in proportion.
+Address Relocator::allocate(Destination& destination, Age age, std::size_t size) {
+  Piece& piece = age == Age::kOld ? destination.old : destination.survivor;
+  if (piece.size() < size) {
+    if (size > 2 * kBlockSize) return space_.carve_for_relocation(age, size, size).begin;
+    const std::size_t wanted = std::min(align_down(destination.copied / 8, kWordSize), kMaxPieceSize);
+    piece = space_.carve_for_relocation(age, size, wanted);
+  }
+  destination.copied += size;
+  return std::exchange(piece.begin, piece.begin + size);
+}
+
+// No other thread can see the copy yet, and its colours tell which slots need remembering.
+void Relocator::remember_slots(Object& copy) {
+  for_each_slot(copy, [&](Slot& slot) {
+    const StoredRef ref = raw(slot).load(std::memory_order_relaxed);
+    if (address_in(ref) == 0) {
+      raw(slot).store(kSettledNull, std::memory_order_relaxed);
+    } else if (has_any(ref, kMinorBits)) {
+      remembered_.add(slot);
+    }
+  });
+}
+
+}  // namespace godwit::gc

@@ -1,0 +1,130 @@
+// A thread's stack at the start of each phase, and its allocation.
+#include "gc/mutator.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "gc/cycle/driver.h"
+#include "gc/cycle/verifier.h"
+#include "gc/mutator_state.h"
+
+namespace godwit::gc {
+namespace {
+
+/// An object this big that misses the buffer gets a piece of its own, so that the rest of the buffer is not lost.
+constexpr std::size_t kOwnPieceSize = MutatorState::kMaxBufferSize / 4;
+
+/// Zeroing more than this would hold up a pause.
+constexpr std::size_t kMaxUnblockedZeroing = 512 * kKiB;
+
+/// Empty if the heap is full.
+Piece take_zeroed(MutatorState& state, std::size_t least, std::size_t wanted) {
+  Piece piece;
+  state.driver.allocate(least, [&](bool may_grow) {
+    piece = state.heap.space.carve_eden(least, wanted, may_grow);
+    return piece.size() != 0;
+  });
+  if (piece.is_dirty) std::memset(pointer_to<void>(piece.begin), 0, piece.size());
+  state.bytes_taken += piece.size();
+  return piece;
+}
+
+Address allocate_large(MutatorState& state, std::size_t size) {
+  Space& space = state.heap.space;
+  if (size > space.capacity()) return 0;
+  Region* run = nullptr;
+  state.driver.allocate(size, [&](bool may_grow) {
+    if (may_grow) run = space.take_large(size);
+    return run != nullptr;
+  });
+  if (run == nullptr) return 0;
+
+  const Address begin = space.regions().begin_of(*run);
+  const auto zero = [&] {
+    for (std::size_t done = 0; done < size; done += kRegionSize) {
+      if (!run[done / kRegionSize].is_dirty) continue;
+      std::memset(pointer_to<void>(begin + done), 0, std::min(kRegionSize, size - done));
+    }
+  };
+  size > kMaxUnblockedZeroing ? state.runtime.block(zero) : zero();
+  space.adopt_large(*run);
+  state.driver.check_pace();
+  state.bytes_taken += size;
+  return begin;
+}
+
+}  // namespace
+
+Mutator::Mutator(Heap& heap) : state_(heap.make_mutator_state()) {}
+
+Mutator::~Mutator() = default;
+
+void Mutator::attach() {
+  current_ = this;
+  masks = state_->heap.colors.masks();
+  state_->is_attached = true;
+}
+
+void Mutator::detach() {
+  state_->heap.mark_queue.flush(state_->mark_buffer);
+  retire_buffer();
+  state_->is_attached = false;
+  current_ = nullptr;
+}
+
+// A handshake follows each change of the masks, so a mutator is never more than one change behind.
+void Mutator::catch_up() {
+  HeapState& heap = state_->heap;
+  if (masks.store_good == heap.colors.masks().store_good || !state_->is_attached) return;
+  masks = heap.colors.masks();
+
+  if (heap.colors.phase() == Phase::kMarking) {
+    retire_buffer();  // Its region is being collected.
+    state_->buffer_size = std::max(state_->buffer_size / 4, MutatorState::kMinBufferSize);
+    state_->runtime.visit_stack(*this, [&](Object*& object) {
+      if (state_->verifies) verify_object(heap, address_of(object), address_of(&object));
+      heap.keep_alive(address_of(object), state_->mark_buffer);
+    });
+    heap.mark_queue.flush(state_->mark_buffer);
+  } else {
+    state_->runtime.visit_stack(*this, [&](Object*& object) {
+      object = pointer_to<Object>(heap.relocator.forward(address_of(object), heap.colors.scope()));
+    });
+  }
+}
+
+Object* Mutator::allocate(const Shape& shape, std::int32_t length) {
+  GW_ASSERT(length >= 0);
+  const std::size_t size = shape.is_array() ? Array::size_for(shape, length) : shape.instance_size;
+  const bool fits_buffer = size <= buffer.end - buffer.top;
+  auto* object = pointer_to<Object>(fits_buffer ? std::exchange(buffer.top, buffer.top + size) : allocate_slowly(size));
+  if (object == nullptr) return nullptr;
+  object->shape_address = static_cast<std::uint32_t>(address_of(&shape));
+  if (shape.is_array()) static_cast<Array*>(object)->length = length;
+  return object;
+}
+
+Address Mutator::allocate_slowly(std::size_t size) {
+  if (size > kMaxSmallSize) return allocate_large(*state_, size);
+  if (size >= kOwnPieceSize) return take_zeroed(*state_, size, size).begin;
+
+  const Piece piece = take_zeroed(*state_, size, state_->buffer_size);
+  if (piece.size() == 0) return 0;
+  state_->buffer_size = std::min(state_->buffer_size * 2, MutatorState::kMaxBufferSize);
+  // A thread that allocates alone gets neighbouring pieces, and wastes nothing between them.
+  if (piece.begin != buffer.end || piece.begin % kRegionSize == 0) {
+    retire_buffer();
+    buffer.top = piece.begin;
+  }
+  buffer.end = piece.end;
+  return std::exchange(buffer.top, buffer.top + size);
+}
+
+void Mutator::retire_buffer() {
+  state_->bytes_taken -= buffer.end - buffer.top;
+  buffer = {};
+}
+
+std::uint64_t Mutator::allocated_bytes() const { return state_->bytes_taken - (buffer.end - buffer.top); }
+
+}  // namespace godwit::gc
