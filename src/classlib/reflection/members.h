@@ -2,6 +2,8 @@
 // `slot`, which is the member's position among those that the class declares.
 #pragma once
 
+#include <vector>
+
 #include "vm/classes/class.h"
 
 namespace godwit::classlib {
@@ -16,5 +18,7 @@ vm::Field& field_of(vm::Object* field);
 /// A Constructor for a constructor, and else a Method.
 vm::Object* make_executable(vm::Method& method);
 vm::Object* make_field(vm::Field& field);
+/// Without the receiver.
+std::vector<vm::Class*> parameter_types_of(const vm::Method& method);
 
 }  // namespace godwit::classlib

@@ -1,0 +1,31 @@
+// Arrays and strings made from a class file's data. Each of these may reach a safepoint and throw JavaException.
+#pragma once
+
+#include <iterator>
+
+#include "base/function_ref.h"
+#include "vm/objects/known.h"
+
+namespace godwit::classlib {
+
+/// Calls `make_element` with each index, in a HandleScope of its own.
+vm::Object* make_array(vm::Class& component, std::size_t length, FunctionRef<vm::Object*(std::size_t)> make_element);
+
+/// An array with one element made from each item.
+template <typename Range, typename MakeElement>
+vm::Object* map_to_array(vm::KnownClass& component, const Range& items, MakeElement make_element) {
+  return make_array(component.get(), std::size(items), [&](std::size_t index) { return make_element(items[index]); });
+}
+
+vm::Object* make_class_array(std::span<vm::Class* const> classes);
+
+/// Null for an absent attribute.
+vm::Object* make_attribute_bytes(vm::Bytes attribute);
+
+/// The interned text of a Utf8 constant. Null for index 0.
+vm::Object* intern_constant(const vm::Class& type, vm::PoolIndex index);
+
+/// Throws IllegalArgumentException unless the class has a constant at `index` with one of these tags.
+vm::PoolIndex checked_index(const vm::Class& type, std::int32_t index, std::initializer_list<vm::Tag> tags);
+
+}  // namespace godwit::classlib
