@@ -86,7 +86,7 @@ class NullMessage {
         if (++indexes_ > kMaxIndexes) return "";
         const std::string array = describe_value(operands.first, operands, depth - 1);
         const std::string index = describe_value(operands.second, operands, depth);
-        return format("{}[{}]", array.empty() ? "..." : array, index.empty() ? "..." : index);
+        return format("{}[{}]", array.empty() ? "<array>" : array, index.empty() ? "..." : index);
       }
       default: return is_call(instruction.code) ? describe_method(instruction) : "";
     }

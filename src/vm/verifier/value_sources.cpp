@@ -74,6 +74,7 @@ class SourceFinder {
   void arrive(Bci target, State state) {
     if (static_cast<std::size_t>(target) >= visited_.size() || visited_[target]) return;
     if (const auto earlier = pending_.find(target); earlier != pending_.end()) {
+      state.written |= earlier->second.written;
       const std::vector<Bci>& other = earlier->second.stack;
       for (std::size_t i = 0; i < state.stack.size(); ++i) {
         if (i >= other.size() || state.stack[i] != other[i]) state.stack[i] = kUnknownSource;
