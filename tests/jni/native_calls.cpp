@@ -13,7 +13,8 @@ jint constant(JNIEnv*, jclass) {
   return kValue;
 }
 
-jint bind(JNIEnv* env, jclass type, const char* name, const char* descriptor, jint (*function)(JNIEnv*, jclass)) {
+jint register_native(JNIEnv* env, jclass type, const char* name, const char* descriptor,
+                     jint (*function)(JNIEnv*, jclass)) {
   const JNINativeMethod method{const_cast<char*>(name), const_cast<char*>(descriptor),
                                reinterpret_cast<void*>(function)};
   return env->RegisterNatives(type, &method, 1);
@@ -25,10 +26,10 @@ jboolean holds_lock(JNIEnv* env, jobject object) {
                                       object);
 }
 
-void run_attached(char* name, bool is_daemon, jobject action) {
+void run_attached(const char* name, bool is_daemon, jobject action) {
   void* found = nullptr;
   show("GetEnv before attaching", java_vm->GetEnv(&found, JNI_VERSION_21));
-  JavaVMAttachArgs arguments{JNI_VERSION_21, name, nullptr};
+  JavaVMAttachArgs arguments{JNI_VERSION_21, const_cast<char*>(name), nullptr};
   const jint status = is_daemon ? java_vm->AttachCurrentThreadAsDaemon(&found, &arguments)
                                 : java_vm->AttachCurrentThread(&found, &arguments);
   auto* env = static_cast<JNIEnv*>(found);
@@ -50,7 +51,7 @@ NATIVE jint JNI_OnLoad(JavaVM* vm, void*) {
   if (vm->GetEnv(&found, JNI_VERSION_1_8) != JNI_OK) return JNI_ERR;
   auto* env = static_cast<JNIEnv*>(found);
   marker_found = env->FindClass("NativeCalls$Marker") != nullptr;
-  bind(env, env->FindClass("NativeCalls"), "registered", "()I", constant<1>);
+  register_native(env, env->FindClass("NativeCalls"), "registered", "()I", constant<1>);
   return JNI_VERSION_24;
 }
 
@@ -97,11 +98,11 @@ NATIVE jint Java_NativeCalls_00024Odd_1Name_caf_000e9_1_00024___3_3ILjava_lang_S
 
 NATIVE jint Java_NativeCalls_rebind(JNIEnv* env, jclass type, jboolean keep) {
   if (keep == JNI_FALSE) return env->UnregisterNatives(type);
-  show("registering an unknown method", bind(env, type, "registered", "(J)I", constant<0>));
+  show("registering an unknown method", register_native(env, type, "registered", "(J)I", constant<0>));
   show("  throws", caught_type(env));
-  show("registering a Java method", bind(env, type, "pong", "(I)I", constant<0>));
+  show("registering a Java method", register_native(env, type, "pong", "(I)I", constant<0>));
   show("  throws", caught(env));
-  return bind(env, type, "registered", "()I", constant<2>);
+  return register_native(env, type, "registered", "()I", constant<2>);
 }
 
 NATIVE jboolean Java_NativeCalls_markerFoundOnLoad(JNIEnv*, jclass) { return static_cast<jboolean>(marker_found); }
