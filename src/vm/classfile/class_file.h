@@ -187,6 +187,7 @@ struct ClassFile {
   std::uint16_t major_version;
   ConstantPool pool;
   Flags<Access> access;
+  Flags<Hint> hints;
   PoolIndex this_class;
   PoolIndex super_class;
   std::span<const PoolIndex> interfaces;
@@ -205,6 +206,9 @@ struct ClassFile {
   std::span<const PoolIndex> permitted_subclasses;
   bool has_record_attribute;
   std::span<const MemberInfo> record_components;
+
+  /// For a hidden class, this lacks the suffix that `Class::name` has.
+  std::string_view name() const { return pool.text_of(this_class); }
 };
 
 }  // namespace godwit::vm
