@@ -11,6 +11,7 @@
 
 #include "gc/slot.h"
 #include "vm/classes/member.h"
+#include "vm/classes/member_index.h"
 #include "vm/objects/handle.h"
 
 namespace godwit::vm {
@@ -65,6 +66,22 @@ class Class : public gc::Shape {
   bool is_hidden = false;
   /// Whether it overrides `finalize` with a body that does something.
   bool has_finalizer = false;
+  /// As Class.getModifiers gives them.
+  std::uint16_t modifiers = 0;
+
+  // The rest of the data belongs to vm/classes.
+
+  MemberIndex<Method> method_index;
+  MemberIndex<Field> field_index;  // With the fields that the VM adds.
+  /// The offsets of an unused byte, two bytes and four bytes in an instance, or 0. Subclasses fill them.
+  std::array<std::uint32_t, 3> gaps{};
+  /// By constant pool index. See resolution.cpp.
+  std::atomic<Word>* resolved_constants = nullptr;
+  std::atomic<Class*> known_array_class = nullptr;
+  std::atomic<Class*> known_nest_host = nullptr;
+  /// Both are guarded by the lock in initialization.cpp.
+  const Thread* initializing_thread = nullptr;
+  gc::Slot* initialization_error = nullptr;
 
   static Class& of(const Object* object) { return *pointer_to<Class>(object->shape_address); }
   /// The class that a java.lang.Class object stands for.
@@ -80,18 +97,26 @@ class Class : public gc::Shape {
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::kInitialized; }
 
   /// These take no lock, reach no safepoint and throw nothing.
-  bool is_subtype_of(const Class& other) const;
+  bool is_subtype_of(const Class& other) const {
+    if (other.display_index != kNotInDisplay) return display[other.display_index] == address_of(&other);
+    return is_subtype_by_search(other);
+  }
   Method* declared_method(std::string_view method_name, std::string_view descriptor) const;
   /// An empty descriptor matches any.
   Field* declared_field(std::string_view field_name, std::string_view descriptor = {}) const;
   /// The array of this class, if it has been made.
-  Class* existing_array_class() const;
+  Class* existing_array_class() const { return known_array_class.load(std::memory_order_acquire); }
+  /// What is left when all dimensions are taken off.
+  const Class& element() const;
 
   /// Makes it if need be. A safepoint.
   Class& array_class();
 
   /// As Class.getName gives it.
   std::string java_name() const;
+
+ private:
+  bool is_subtype_by_search(const Class& other) const;
 };
 
 inline bool is_instance(const Object* object, const Class& type) {

@@ -4,7 +4,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <vector>
 
+#include "base/arena.h"
 #include "base/function_ref.h"
 #include "vm/classes/class.h"
 
@@ -18,6 +21,8 @@ struct Package {
   Loader* loader;
   /// The named module that holds it, or else its loader's unnamed one.
   std::atomic<Module*> module;
+  /// In the boot loader, where a class of the package was found. Null if none has been loaded.
+  std::atomic<const char*> boot_source = nullptr;
 };
 
 struct DefineRequest {
@@ -61,6 +66,41 @@ class Loader : Pinned {
 
   /// Zeroed memory that lives as long as this loader. Any thread may ask. No safepoint.
   void* allocate(std::size_t size);
+
+  // The rest serves vm/classes and the module system. Only `record` can reach a safepoint.
+
+  explicit Loader(Object* java_loader);
+  ~Loader();
+
+  /// As HotSpot's messages give it: 'bootstrap', 'app' or com.example.Loader @1b6d3586.
+  const std::string& label() const;
+  /// The boot or the platform loader, whose classes may use the VM's annotations and the java packages.
+  bool is_trusted() const;
+  /// Its monitor is held while it loads or defines a class. Null if it is parallel-capable.
+  Object* loading_lock() const;
+
+  Module& unnamed_module();
+  Module& add_module(std::string name);
+  Package* find_package(std::string_view name);
+  /// Makes it, in `module`, if it is new.
+  Package& package(std::string_view name, Module& module);
+  std::vector<Package*> packages();
+
+  /// Puts this on record as an initiating loader, or throws LinkageError if a loader constraint forbids that. Returns
+  /// the class on record, which is another if one of that name came first.
+  Class& record(Class& type);
+  /// Takes over a class that this loader has defined, and the arena of its metadata if it has one of its own.
+  void adopt(Class& type, std::unique_ptr<Arena> arena);
+  /// With hidden classes and arrays.
+  std::vector<Class*> defined_classes();
+
+ private:
+  struct State;
+
+  Class* try_load_array(std::string_view name);
+  Class* ask_java_loader(std::string_view name);
+
+  std::unique_ptr<State> state_;
 };
 
 Class& primitive_class(Type type);

@@ -1,4 +1,7 @@
 // The VM's record of modules: what each reads and exports, for access checks.
+//
+// The module system tells the VM of each change before it lets anyone see it. Nothing here reaches a safepoint, unless
+// it throws.
 #pragma once
 
 #include <span>
@@ -16,12 +19,48 @@ struct Module : Pinned {
   Loader* loader = nullptr;
   bool is_open = false;
 
+  Module(Loader& its_loader, std::string its_name);
+  ~Module();
+
   /// The java.lang.Module, or null early in the boot. No safepoint.
   Object* object() const;
+  /// Throws IllegalArgumentException for a named module that was never defined.
   static Module& of(Object* java_module);
+  static Module& java_base();
+
+  bool is_named() const { return !name.empty(); }
+  void bind(Object* java_module);
+
+  /// Null stands for every unnamed module.
+  void add_read(const Module* other);
+  bool reads(const Module& other) const;
+
+  void export_to_all(const Package& package);
+  /// Null stands for every unnamed module.
+  void export_to(const Package& package, const Module* reader);
+  bool exports(const Package& package, const Module& reader) const;
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
 };
 
 /// java.base for primitives and their arrays.
 Module& module_of(const Class& type);
+
+struct ModuleDefinition {
+  Object* object;
+  bool is_open;
+  std::string version;
+  std::string location;
+  std::span<const std::string> packages;  // With slashes.
+};
+
+/// Throws IllegalArgumentException or IllegalStateException if a package cannot be in the module.
+void define_module(const ModuleDefinition& definition);
+
+/// The module in which a loader's new package goes, if no module has claimed it.
+Module& default_module_of(Loader& loader);
 
 }  // namespace godwit::vm

@@ -1,0 +1,227 @@
+#include "vm/classes/loader.h"
+
+#include <optional>
+
+#include "base/hash_map.h"
+#include "base/mutex.h"
+#include "base/text.h"
+#include "vm/classes/loading/constraints.h"
+#include "vm/classes/loading/definition.h"
+#include "vm/classes/messages.h"
+#include "vm/classes/module.h"
+#include "vm/classfile/descriptor.h"
+#include "vm/classfile/legality.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/known.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/monitors.h"
+
+namespace godwit::vm {
+namespace {
+
+constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
+
+constinit KnownField<Loader*> loader_record{kClassLoader, "vmLoader"};
+constinit KnownField<Object*> loader_name{kClassLoader, "name"};
+constinit KnownField<Object*> loader_name_and_id{kClassLoader, "nameAndId"};
+constinit KnownField<Object*> loader_unnamed_module{kClassLoader, "unnamedModule"};
+constinit KnownField<Object*> loader_lock_map{kClassLoader, "parallelLockMap"};
+constinit KnownMethod load_class{kClassLoader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+enum class LoaderKind : std::uint8_t { kBoot, kPlatform, kApplication, kUser };
+
+LoaderKind kind_of(const Class& loader_class) {
+  if (!loader_class.loader->is_boot()) return LoaderKind::kUser;
+  if (loader_class.name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader") return LoaderKind::kPlatform;
+  if (loader_class.name == "jdk/internal/loader/ClassLoaders$AppClassLoader") return LoaderKind::kApplication;
+  return LoaderKind::kUser;
+}
+
+std::string text_or(Object* string, std::string fallback) {
+  return string == nullptr ? std::move(fallback) : utf8_of(string);
+}
+
+}  // namespace
+
+/// All of a loader's metadata hangs from here, but for the Class structures in low memory.
+struct Loader::State {
+  explicit State(Loader& loader) : unnamed_module(loader, "") {}
+
+  LoaderKind kind = LoaderKind::kBoot;
+  gc::Slot* object = nullptr;
+  Class* object_class = nullptr;
+  bool is_parallel_capable = true;
+  std::string name;
+  std::string label = "'bootstrap'";
+  Module unnamed_module;
+
+  Mutex lock{LockRank::kLeaf};
+  HashMap<std::string_view, Class*> initiated GW_GUARDED_BY(lock);
+  std::vector<Class*> defined GW_GUARDED_BY(lock);
+  HashMap<std::string_view, Package*> packages GW_GUARDED_BY(lock);
+  std::vector<std::unique_ptr<Module>> modules GW_GUARDED_BY(lock);
+  Arena arena GW_GUARDED_BY(lock);
+  std::vector<std::unique_ptr<Arena>> class_arenas GW_GUARDED_BY(lock);
+};
+
+Loader::Loader(Object* java_loader) : state_(std::make_unique<State>(*this)) {
+  if (java_loader == nullptr) return;
+  State& state = *state_;
+  state.object = heap().strong_roots().allocate(java_loader);
+  state.object_class = &Class::of(java_loader);
+  state.kind = kind_of(*state.object_class);
+  state.is_parallel_capable = loader_lock_map.get(java_loader) != nullptr;
+  state.name = text_or(loader_name.get(java_loader), "");
+  state.label = text_or(loader_name_and_id.get(java_loader), state.object_class->java_name());
+  state.unnamed_module.bind(loader_unnamed_module.get(java_loader));
+}
+
+Loader::~Loader() {
+  if (state_->object != nullptr) heap().strong_roots().release(state_->object);
+}
+
+Loader& Loader::boot() {
+  // Never destroyed: daemon threads run on while the process exits.
+  static Loader& loader = *new Loader(nullptr);
+  return loader;
+}
+
+Loader& Loader::of(Object* java_loader) {
+  if (java_loader == nullptr) return boot();
+  Loader* existing = loader_record.get(java_loader);
+  if (existing != nullptr) return *existing;
+  auto made = std::make_unique<Loader>(java_loader);
+  return loader_record.in(java_loader).compare_exchange_strong(existing, made.get()) ? *made.release() : *existing;
+}
+
+Object* Loader::object() const { return state_->object == nullptr ? nullptr : state_->object->load(); }
+std::string Loader::name() const { return state_->name; }
+Class* Loader::object_class() const { return state_->object_class; }
+const std::string& Loader::label() const { return state_->label; }
+bool Loader::is_trusted() const { return state_->kind <= LoaderKind::kPlatform; }
+Object* Loader::loading_lock() const { return state_->is_parallel_capable ? nullptr : object(); }
+Module& Loader::unnamed_module() { return state_->unnamed_module; }
+
+Class* Loader::find_loaded(std::string_view name) {
+  const Locked locked(state_->lock);
+  const auto found = state_->initiated.find(name);
+  return found == state_->initiated.end() ? nullptr : found->second;
+}
+
+Class* Loader::try_load(std::string_view name) {
+  if (name.starts_with('[')) return try_load_array(name);
+  if (Class* type = find_loaded(name)) return type;
+  if (is_boot()) return load_boot_class(name);
+  // The JDK's own loaders hand the boot loader's packages straight to it, so asking them would only cost time.
+  if (state_->kind != LoaderKind::kUser) {
+    const Package* package = boot().find_package(package_name_of(name));
+    const bool is_delegated = package != nullptr && package->module.load()->is_named();
+    if (Class* type = is_delegated ? boot().try_load(name) : nullptr) return &record(*type);
+  }
+  return ask_java_loader(name);
+}
+
+Class* Loader::try_load_array(std::string_view name) {
+  if (!is_legal_field_descriptor(name)) return nullptr;
+  const std::size_t dimensions = name.find_first_not_of('[');
+  const Type element = type_of(name[dimensions]);
+  Class* type = element == Type::kRef ? try_load(name.substr(dimensions + 1, name.size() - dimensions - 2))
+                                      : &primitive_class(element);
+  for (std::size_t i = 0; type != nullptr && i < dimensions; ++i) type = &type->array_class();
+  return type;
+}
+
+Class* Loader::ask_java_loader(std::string_view name) {
+  const HandleScope scope;
+  std::optional<MonitorScope> monitor;
+  if (Object* lock = loading_lock()) {
+    monitor.emplace(Handle(lock));
+    if (Class* type = find_loaded(name)) return type;
+  }
+  const Handle java_name(make_string(dotted(name)));
+  Object* mirror = load_class.call<Object*>(Handle(object()), java_name);
+  if (mirror == nullptr) return nullptr;
+  Class& type = Class::from_mirror(mirror);
+  if (type.name != name || type.is_primitive() || type.is_hidden) return nullptr;
+  if (&record(type) != &type) throw_duplicate_definition(*this, *find_loaded(name));
+  return &type;
+}
+
+Class& Loader::load(std::string_view name) {
+  if (Class* type = find_loaded(name)) return *type;
+  const HandleScope scope;
+  Handle cause;
+  try {
+    if (Class* type = try_load(name)) return *type;
+  } catch (const JavaException&) {
+    cause = take_thrown();
+    if (!is_error(cause.get(), errors::kClassNotFound)) throw_object(cause.get());
+  }
+  throw_new(errors::kNoClassDefFound, name, cause);
+}
+
+Class& Loader::load_descriptor(std::string_view descriptor) {
+  if (descriptor.front() == '[') return load(descriptor);
+  if (descriptor.front() == 'L') return load(descriptor.substr(1, descriptor.size() - 2));
+  return primitive_class(type_of(descriptor.front()));
+}
+
+Class& Loader::record(Class& type) {
+  Class* on_record = nullptr;
+  const Class* required = record_unless_constrained(*this, type, [&] {
+    const Locked locked(state_->lock);
+    on_record = state_->initiated.try_emplace(type.name, &type).first->second;
+    return on_record == &type;
+  });
+  if (required == nullptr) return *on_record;
+  throw_new(errors::kLinkage,
+            format("loader constraint violation: loader {0} wants to load {1} {2}. A different {1} with the same name "
+                   "was previously loaded by {3}. ({4})",
+                   label(), kind_name(type), type.java_name(), required->loader->label(), describe_origin(*required)));
+}
+
+void Loader::adopt(Class& type, std::unique_ptr<Arena> arena) {
+  const Locked locked(state_->lock);
+  state_->defined.push_back(&type);
+  if (arena != nullptr) state_->class_arenas.push_back(std::move(arena));
+}
+
+std::vector<Class*> Loader::defined_classes() {
+  const Locked locked(state_->lock);
+  return state_->defined;
+}
+
+void* Loader::allocate(std::size_t size) {
+  const Locked locked(state_->lock);
+  return state_->arena.allocate(size);
+}
+
+Module& Loader::add_module(std::string name) {
+  const Locked locked(state_->lock);
+  return *state_->modules.emplace_back(std::make_unique<Module>(*this, std::move(name)));
+}
+
+Package* Loader::find_package(std::string_view name) {
+  const Locked locked(state_->lock);
+  const auto found = state_->packages.find(name);
+  return found == state_->packages.end() ? nullptr : found->second;
+}
+
+Package& Loader::package(std::string_view name, Module& module) {
+  const Locked locked(state_->lock);
+  if (const auto found = state_->packages.find(name); found != state_->packages.end()) return *found->second;
+  auto* package = state_->arena.make<Package>(state_->arena.copy_text(name), this, &module);
+  state_->packages.emplace(package->name, package);
+  return *package;
+}
+
+std::vector<Package*> Loader::packages() {
+  const Locked locked(state_->lock);
+  std::vector<Package*> all;
+  all.reserve(state_->packages.size());
+  for (const auto& [name, package] : state_->packages) all.push_back(package);
+  return all;
+}
+
+}  // namespace godwit::vm

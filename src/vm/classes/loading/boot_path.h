@@ -1,0 +1,28 @@
+// Where the boot loader finds class files: --patch-module's paths, the JDK's image, and -Xbootclasspath/a.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/arena.h"
+#include "vm/classfile/class_file.h"
+
+namespace godwit::vm {
+
+struct BootClassFile {
+  Bytes bytes;
+  /// A folder or a jar, valid for ever. Null for the image.
+  const char* path;
+};
+
+/// Throws std::runtime_error, with a message for the user, if the image cannot be read or is not of JDK 25.
+void open_boot_path();
+
+/// Reads the file into `arena`. An empty `module` means the appended class path. A safepoint, outside the image.
+std::optional<BootClassFile> read_boot_class(const std::string& module, std::string_view name, Arena& arena);
+
+/// The JDK's libzip, as dlopen gives it. Null if it cannot be loaded.
+void* zip_library();
+
+}  // namespace godwit::vm
