@@ -12,11 +12,11 @@
 // stored in idle  Written outside marking. Stores trip on it while marking runs, to save the value that they overwrite.
 // guarded       Every store trips on it. All healing sets it, so only a store can make a slot pass the store test.
 //
-// Two invariants follow, and the verifier checks them:
+// Two rules hold throughout:
 //   1. A slot of an old object is settled or in the remembered set. In particular it never holds the raw zero of a
 //      fresh slot, which passes the store test.
-//   2. The collector never recolours a reference that passes the store test: a store or an atomic operation that has
-//      passed the test may be just about to write.
+//   2. The collector leaves alone a slot coloured store_good: a store or an atomic operation that has passed its test
+//      may be just about to write.
 #pragma once
 
 #include "gc/slot.h"

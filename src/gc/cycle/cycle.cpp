@@ -62,7 +62,7 @@ void Cycle::continue_marking() { marker_.finish(); }
 void Cycle::clear_references() {
   collector_.references.clear_dead();
   // After this no barrier is still looking at a dead object, or at a forwarding that is about to go.
-  collector_.runtime.handshake([](Mutator& /*mutator*/) {});
+  handshake();
 }
 
 void Cycle::verify() { verify_heap(heap_, condemned_); }
@@ -92,27 +92,32 @@ void Cycle::start_relocating() {
 void Cycle::relocate() {
   heap_.relocator.relocate(plan_.scope, plan_.workers);
   on_freed_();
-  collector_.runtime.handshake([](Mutator& /*mutator*/) {});  // Blocked threads catch up.
 }
 
-// Since the last pause every store barrier has known these regions to be old. What is left is to settle or remember the
-// slots as they were then, and those that pass the store test because they hold a raw zero.
+// Since the last pause every store barrier has known these regions to be old. What is left is to settle or remember
+// their slots as they were then, and to get rid of raw zeros, through which a store passes unseen.
 void Cycle::promote_in_place() {
-  const auto promote = [&](Slot& slot) {
+  for_each_promoted_slot([&](Slot& slot) {
     StoredRef seen = raw(slot).load(std::memory_order_acquire);
     if (seen == kFreshNull) {
-      // It cannot be settled yet: a store may have passed the test already. The next cycle will do that.
-      raw(slot).compare_exchange_strong(seen, heap_.colors.healed(0, true));
-      heap_.remembered.add(slot);
+      raw(slot).compare_exchange_strong(seen, kSettledNull);
     } else if (has_any(seen, kMinorBits)) {
       heap_.load(slot);
-      if (has_any(raw(slot).load(), kMinorBits)) heap_.remembered.add(slot);
     }
-  };
+  });
+  // Stores that had already tested a zero are done after this. It is also where blocked threads catch up.
+  handshake();
+  for_each_promoted_slot([&](Slot& slot) {
+    if (has_any(raw(slot).load(std::memory_order_acquire), kMinorBits)) heap_.remembered.add(slot);
+  });
+}
+
+template <typename Visit>
+void Cycle::for_each_promoted_slot(Visit visit) {
   Tasks tasks(promoted_.size());
   run_on_workers(promoted_.empty() ? 1 : plan_.workers, [&] {
     tasks.take_all([&](std::size_t task) {
-      heap_.marks.for_each_object(*promoted_[task], [&](Object& object) { for_each_slot(object, promote); });
+      heap_.marks.for_each_object(*promoted_[task], [&](Object& object) { for_each_slot(object, visit); });
     });
   });
 }
@@ -120,6 +125,10 @@ void Cycle::promote_in_place() {
 void Cycle::finish() {
   collector_.references.enqueue();
   for (Region* region : condemned_) heap_.marks.clear(*region);
+}
+
+void Cycle::handshake() {
+  collector_.runtime.handshake([](Mutator& /*mutator*/) {});
 }
 
 void Cycle::pause(std::string_view name, Step step) {

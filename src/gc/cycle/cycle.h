@@ -30,6 +30,8 @@ class Cycle : Pinned {
  private:
   using Step = void (Cycle::*)();
 
+  /// Returns once every mutator has caught up and has been outside any barrier.
+  void handshake();
   void pause(std::string_view name, Step step);
   void concurrently(std::string_view name, Step step);
   void report_phase(std::string_view name, bool is_pause, Nanos start, Nanos end) const;
@@ -46,6 +48,9 @@ class Cycle : Pinned {
   void relocate();
   void promote_in_place();
   void finish();
+
+  template <typename Visit>
+  void for_each_promoted_slot(Visit visit);
 
   Collector& collector_;
   HeapState& heap_;

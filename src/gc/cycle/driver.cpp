@@ -178,7 +178,8 @@ void Driver::stall(std::size_t size, Attempt attempt) {
 void Driver::collect_until(Attempt attempt, std::uint64_t first_cycle) {
   constexpr std::array kEscalation{Effort::kPaced, Effort::kCompacting, Effort::kLastResort};
   std::uint64_t awaited = first_cycle - 1;  // A cycle that is already running may be enough.
-  for (std::size_t step = 0;;) {
+  const bool was_just_full = futile_cycle_ != 0 && futile_cycle_ == awaited;
+  for (std::size_t step = was_just_full ? kEscalation.size() - 1 : 0;;) {
     const std::uint64_t progress = progress_;
     const bool has_ended = ended_ >= awaited;
     if (attempt(true)) break;

@@ -128,10 +128,10 @@ void Marker::flush_mutators() {
 void Marker::mark_from_roots() {
   flush_mutators();  // Catching up has marked their stacks.
 
-  constexpr std::size_t kRegionsPerTask = 64;
+  constexpr std::size_t kRegionsPerTask = kBitsPerWord;  // Divides the number of regions.
   const bool is_minor = heap_.colors.scope() == Scope::kMinor;
   Tasks root_stores(1);
-  Tasks remembered(heap_.space.regions().count() / kRegionsPerTask);
+  Tasks remembered(align_up(heap_.space.regions_touched(), kRegionsPerTask) / kRegionsPerTask);
   trace(heap_, references_, workers_, [&](Tracer& tracer) {
     root_stores.take_all([&](std::size_t /*task*/) {
       tracer.visit(references_.pending_list(), false);

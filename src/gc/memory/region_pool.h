@@ -25,6 +25,8 @@ class RegionPool {
   std::size_t uncommit_idle(std::size_t limit);
   void start_idle_period() { idle_ = warm(); }
 
+  /// No region from this index on has ever been taken.
+  std::size_t touched() const { return touched_; }
   std::size_t used() const { return used_; }
   std::size_t committed() const { return committed_; }
 
@@ -38,8 +40,8 @@ class RegionPool {
   const RegionTable& table_;
   const std::size_t max_committed_;
   Set free_;
-  Set warm_;                 // A subset of `free_`.
-  std::size_t touched_ = 0;  // No region from here on has ever been taken.
+  Set warm_;  // A subset of `free_`.
+  std::size_t touched_ = 0;
   std::size_t used_ = 0;
   std::size_t committed_ = 0;
   std::size_t idle_ = 0;

@@ -120,6 +120,11 @@ HeapUsage Space::usage() const {
   return {std::min(used, max_size_), std::min(committed, max_size_)};
 }
 
+std::size_t Space::regions_touched() const {
+  const Locked locked(lock_);
+  return pool_.touched();
+}
+
 bool Space::is_full() const {
   const Locked locked(lock_);
   return !has_room_for(1);

@@ -57,6 +57,8 @@ class Space : Pinned {
   void uncommit_idle();
 
   HeapUsage usage() const;
+  /// No region from this index on has ever been used.
+  std::size_t regions_touched() const;
   bool is_full() const;
   std::size_t old_bytes() const;
   /// Taken for new objects since the last cycle began.

@@ -209,7 +209,7 @@ void rewire(const HeapOptions& options, int thread_count, std::size_t table_leng
 
   world.run_threads(thread_count, [&](Thread& thread, int number) {
     Rewirer rewirer(world, thread, commons, setting("GODWIT_GC_SEED", 1) * 1000 + number, table_length);
-    for (int steps = 1; Counts::minors + Counts::majors < cycles && !testing::Test::HasFailure(); ++steps) {
+    while (Counts::minors + Counts::majors < cycles && !testing::Test::HasFailure()) {
       for (int step = 0; step < 200; ++step) rewirer.step();
       std::this_thread::yield();
     }

@@ -102,7 +102,7 @@ void World::release(Thread& thread) {
   state_changed_.notify_all();
 }
 
-// Yielding after each operation lets mutators run in phases that would otherwise be over before they woke.
+// Yielding after a pause lets mutators run in phases that would otherwise be over before they woke.
 void World::pause(FunctionRef<void()> work) {
   const std::lock_guard locked(list_lock_);
   for (Thread* thread : threads_) thread->is_held_ = true;
