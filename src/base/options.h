@@ -14,11 +14,19 @@ namespace godwit {
 
 enum class ExecutionMode : std::uint8_t { kInterpreted, kMixed, kCompiled };
 
+/// One -ea or -da.
+struct AssertionRule {
+  std::string name;  // With dots. Empty for the unnamed package.
+  bool is_package;
+  bool enabled;
+};
+
 struct Options {
   std::string java_home;
   std::vector<std::pair<std::string, std::string>> properties;
   std::vector<std::string> arguments;  // As RuntimeMXBean.getInputArguments gives them.
   unsigned processors = 1;
+  bool is_limited_by_container = false;
 
   std::size_t initial_heap_size = 0;
   std::size_t max_heap_size = 0;
@@ -26,12 +34,20 @@ struct Options {
   bool use_epsilon_gc = false;
   bool stress_gc = false;
   bool verify_heap = false;
+  bool explicit_gc = true;
+  bool log_gc = false;
 
   bool enable_preview = false;
   bool verify_boot_classes = false;
   bool verify_other_classes = true;
   bool helpful_null_messages = true;
   std::string boot_class_path_append;
+  bool finalization = true;
+  bool reduce_signal_usage = false;
+  bool user_assertions = false;
+  bool system_assertions = false;
+  std::vector<AssertionRule> assertion_rules;  // A later one overrides an earlier one for the same name.
+  bool verbose_class = false;
 
   ExecutionMode execution_mode = ExecutionMode::kMixed;
   bool background_compilation = true;      // False for -Xbatch.

@@ -33,6 +33,11 @@ Object* make_exception(ErrorName error, std::string_view message = {}, Handle ca
 Object* make_stack_overflow_error();
 Object* make_out_of_memory_error(std::string_view message);
 
+/// Makes what those two need. Until then, running out of stack or heap ends the VM.
+void prepare_resource_errors();
+
+inline constexpr std::string_view kHeapSpaceMessage = "Java heap space";
+
 /// In a handler for JavaException: the object, which then counts as caught.
 Handle take_thrown();
 

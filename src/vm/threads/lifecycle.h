@@ -6,6 +6,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "vm/threads/thread.h"
 
@@ -30,5 +31,17 @@ void adopt_first_thread();
 
 /// Blocks until the current thread is the only one that is not a daemon.
 void wait_for_other_user_threads();
+
+/// Publishes VmExiting and stops every other thread for good. The caller is safe. A second caller never returns.
+void shut_down();
+
+/// The root of all thread groups.
+Object* system_thread_group();
+
+/// Each java.lang.Thread that has started and not ended, oldest first. No safepoint.
+std::vector<Handle> live_java_threads();
+
+/// Brings a thread's ThreadIdentity in line with its java.lang.Thread, if that is alive. No safepoint.
+void refresh_identity(Object* java_thread);
 
 }  // namespace godwit::vm

@@ -2,8 +2,11 @@
 //
 // A monitor is two bits in its object's header. kLockedBit says that some thread holds it, and that thread is the one
 // with the object on its lock stack: no owner is recorded anywhere else, so ownership moves with a lock stack.
-// kContendedBit says that threads are queued to enter. Queues and wait sets live in a side table, found by identity
-// hash, only for as long as they are not empty.
+// kContendedBit says that the owner must wake a queued thread when it leaves. Queues and wait sets live in a side
+// table, found by identity hash, only for as long as they are not empty.
+//
+// Leaving wakes one thread and clears both bits. That thread competes with newcomers, and sets kContendedBit again if
+// it loses or if others are queued behind it. Until then owners come and go on the fast paths.
 //
 // Generated code has the fast paths, and calls the functions here for the rest:
 //

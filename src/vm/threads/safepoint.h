@@ -16,8 +16,19 @@ void pause_all(FunctionRef<void()> work);
 /// caller while the thread is safe. `work` reaches no safepoint.
 void handshake_all(FunctionRef<void(Thread&)> work);
 
+/// The same for those threads that `choose` picks. It is asked while they still run.
+void handshake_some(FunctionRef<bool(Thread&)> choose, FunctionRef<void(Thread&)> work);
+
+/// A pause that never ends, for the end of the process.
+void pause_for_good();
+
 /// Visits the threads without stopping them, and without waiting for a pause. None ends meanwhile. `visit` is brief.
 void for_each_thread(FunctionRef<void(Thread&)> visit);
+
+/// Makes the calling system thread known to pauses, handshakes and the collector, as `thread`. It returns running.
+void join_threads(Thread& thread);
+/// The reverse, for the current thread, which is running.
+void leave_threads();
 
 /// Starts a thread of the VM's own that may use the heap but runs no Java, and that Java does not see. `body` starts in
 /// the running state. Nothing waits for it at exit.

@@ -9,12 +9,15 @@
 #include <atomic>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "gc/mutator.h"
 #include "vm/frames/anchor.h"
 #include "vm/objects/handle.h"
 
 namespace godwit::vm {
+
+class Parker;
 
 enum class ThreadState : std::uint8_t { kRunning, kNative, kBlocked };
 
@@ -36,19 +39,40 @@ struct LockStack {
   Word* top = nullptr;
   Word* limit = nullptr;
   Word* base = nullptr;
+  std::vector<Word> storage;
+
+  static Object* object_in(Word entry) { return pointer_to<Object>(entry & ~kRecursive); }
+
+  void push(Word entry) {
+    if (top == limit) grow();
+    *top++ = entry;
+  }
+  void grow();
+  /// The newest entry for the object, or null.
+  Word* find(const Object* object) const;
 };
+
+/// How far the present handshake has come with one thread. See safepoint.cpp.
+enum class HandshakeState : std::uint32_t { kNone, kPending, kClaimed, kClaimedAndAwaited };
 
 class Thread : public gc::Mutator {
  public:
   /// C++ and C may use this much stack below `stack_limit`.
   static constexpr std::size_t kStackReserve = 96 * kKiB;
 
+  static constexpr Address kWanted = ~Address{0};
+
+  /// Threads are made and destroyed by lifecycle.h. This takes over the parker.
+  explicit Thread(Parker& own_parker);
+  ~Thread();
+
   // Read by generated code.
 
-  /// A poll is `stack pointer < poll_limit`. This is `stack_limit`, or the highest address if the thread is wanted.
+  /// A poll is `stack pointer < poll_limit`. This is `stack_limit`, or kWanted if the thread is wanted.
   std::atomic<Address> poll_limit = 0;
   /// Java frames below this are a StackOverflowError.
   Address stack_limit = 0;
+  std::atomic<ThreadState> state = ThreadState::kRunning;
   LockStack locks;
   // These four are plain references, which the collector treats as part of the stack.
   Object* current_thread = nullptr;
@@ -63,21 +87,58 @@ class Thread : public gc::Mutator {
   Object* jni_exception = nullptr;
   /// The JNI layer's state for this thread, made at its first use.
   std::shared_ptr<void> jni_state;
-  std::atomic<ThreadState> state = ThreadState::kRunning;
+  /// The object whose monitor the thread is queued for or waits on, and so does not hold. Plain, as above.
+  Object* awaited_monitor = nullptr;
+  /// Holds `carrier_thread` where other threads can read it. Null until that is complete.
+  gc::Slot* java_thread = nullptr;
+  Parker& parker;
   pthread_t os_thread{};
+  std::int64_t os_id = 0;
+  std::atomic<HandshakeState> handshake = HandshakeState::kNone;
 
   static Thread& current() { return static_cast<Thread&>(gc::Mutator::current()); }
   static Thread* current_or_null() { return static_cast<Thread*>(gc::Mutator::current_or_null()); }
 
   /// Null for the VM's own threads and until the java.lang.Thread exists. Any thread may ask.
-  std::shared_ptr<const ThreadIdentity> identity() const;
+  std::shared_ptr<const ThreadIdentity> identity() const { return identity_.load(); }
+  void set_identity(std::shared_ptr<const ThreadIdentity> identity) { identity_.store(std::move(identity)); }
+
+  /// Visits each non-null plain reference that the thread has: in frames, handles, the lock stack and the fields above.
+  void visit_roots(FunctionRef<void(Object*&)> visit);
 
   /// A safepoint if the thread is wanted.
-  void poll();
+  void poll() {
+    if (is_wanted()) [[unlikely]] {
+      answer_requests();
+    }
+  }
 
-  void become_safe(ThreadState safe_state);
+  // A transition stores the state and then looks for a request. The fence between the two is the requester's to pay.
+
+  void become_safe(ThreadState safe_state) {
+    state.store(safe_state, std::memory_order_release);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (is_wanted()) [[unlikely]] {
+      alert_requester();
+    }
+  }
+
   /// A safepoint.
-  void become_running();
+  void become_running() {
+    state.store(ThreadState::kRunning, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    poll();
+  }
+
+  bool is_wanted() const { return poll_limit.load(std::memory_order_acquire) == kWanted; }
+  bool is_safe() const { return state.load() != ThreadState::kRunning; }
+
+ private:
+  // These two are in safepoint.cpp.
+  void answer_requests();
+  static void alert_requester();
+
+  std::atomic<std::shared_ptr<const ThreadIdentity>> identity_;
 };
 
 /// The current thread is safe for the length of the scope.

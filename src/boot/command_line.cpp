@@ -1,0 +1,134 @@
+#include "boot/command_line.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "boot/option_table.h"
+
+namespace godwit::boot {
+namespace {
+
+constexpr std::string_view kFlagPrefix = "-XX:";
+
+/// The argument's value, if it matches the pattern.
+std::optional<std::string_view> match(std::string_view pattern, std::string_view argument) {
+  const std::size_t sign = kFlagPrefix.size();
+  if (pattern.starts_with("-XX:+") && argument.starts_with(kFlagPrefix) && argument.size() > sign) {
+    const bool has_sign = argument[sign] == '+' || argument[sign] == '-';
+    if (has_sign && argument.substr(sign + 1) == pattern.substr(sign + 1)) return argument.substr(sign, 1);
+    return std::nullopt;
+  }
+  const std::string_view name = pattern.substr(0, pattern.find('<'));
+  if (name == pattern ? argument != name : !argument.starts_with(name)) return std::nullopt;
+  return argument.substr(name.size());
+}
+
+bool try_apply(CommandLine& line, std::string_view argument) {
+  for (const OptionRow& row : option_table()) {
+    if (const auto value = match(row.pattern, argument)) {
+      row.apply(line, {argument, *value});
+      return true;
+    }
+  }
+  if (!is_foreign_tuning_option(argument)) return false;
+  line.notices.push_back(format("Godwit: ignoring {}, which has no meaning in this VM", argument));
+  return true;
+}
+
+[[noreturn]] void refuse(std::string_view argument) {
+  if (!argument.starts_with(kFlagPrefix)) throw BadOption(format("Unrecognized option: {}", argument));
+  throw BadOption(format("Unrecognized VM option '{}'", flag_in(argument)));
+}
+
+/// What the launcher adds to say what it is running is not among the user's arguments.
+bool is_from_launcher(std::string_view argument) {
+  return argument.starts_with("-Djava.class.path") || argument.starts_with("-Dsun.java.command") ||
+         argument.starts_with("-Dsun.java.launcher");
+}
+
+void choose_heap_size(CommandLine& line, const Host& host) {
+  Options& options = line.options;
+  if (options.max_heap_size == 0) {
+    const auto share = static_cast<std::size_t>(static_cast<double>(host.memory) * line.max_heap_percentage / 100);
+    options.max_heap_size = std::max(align_down(share, 2 * kMiB), options.initial_heap_size);
+  }
+  constexpr std::string_view kHeading = "Error occurred during initialization of VM";
+  if (options.max_heap_size < 2 * kMiB) throw BadOption(format("{}\nToo small maximum heap", kHeading));
+  if (options.initial_heap_size > options.max_heap_size) {
+    throw BadOption(format("{}\nInitial heap size set to a larger value than the maximum heap size", kHeading));
+  }
+}
+
+std::string_view name_of(ExecutionMode mode) {
+  switch (mode) {
+    case ExecutionMode::kInterpreted: return "interpreted mode";
+    case ExecutionMode::kCompiled: return "compiled mode";
+    case ExecutionMode::kMixed: break;
+  }
+  return "mixed mode";
+}
+
+/// Of two values for one name the later counts, so the user's go between the defaults and the facts.
+void add_own_properties(Options& options, const Host& host) {
+  auto& properties = options.properties;
+  options.java_home = host.java_home;
+  for (const auto& [name, value] : properties) {
+    if (name == "java.home") options.java_home = value;
+  }
+  const std::string library_path = host.library_path.empty() ? "" : host.library_path + ':';
+  properties.insert(properties.begin(),
+                    {{"java.home", options.java_home},
+                     {"java.class.path", ""},
+                     {"java.library.path", library_path + "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"},
+                     {"sun.boot.library.path", options.java_home + "/lib"}});
+  properties.insert(properties.end(), {{"java.vm.name", "Godwit"},
+                                       {"java.vm.vendor", "Godwit"},
+                                       {"java.vm.version", "25"},
+                                       {"java.vm.info", std::string(name_of(options.execution_mode))},
+                                       {"java.vm.specification.name", "Java Virtual Machine Specification"},
+                                       {"java.vm.specification.vendor", "Oracle Corporation"},
+                                       {"java.vm.specification.version", "25"},
+                                       {"jdk.debug", "release"}});
+  if (!options.boot_class_path_append.empty()) {
+    properties.emplace_back("jdk.boot.class.path.append", options.boot_class_path_append);
+  }
+}
+
+}  // namespace
+
+CommandLine parse_command_line(std::span<const std::string> arguments, const Host& host, bool ignore_unrecognized) {
+  CommandLine line;
+  line.options.processors = host.processors;
+  line.options.is_limited_by_container = host.is_limited;
+  const bool ignore_all = std::count(arguments.begin(), arguments.end(), "-XX:+IgnoreUnrecognizedVMOptions") != 0;
+  for (const std::string& argument : arguments) {
+    // JNI lets an embedder ask this only for options that are not standard.
+    const bool may_ignore = ignore_all || (ignore_unrecognized && (argument.starts_with("-X") || argument[0] == '_'));
+    if (!try_apply(line, argument) && !may_ignore) refuse(argument);
+    if (!is_from_launcher(argument)) line.options.arguments.push_back(argument);
+  }
+  choose_heap_size(line, host);
+  add_own_properties(line.options, host);
+  return line;
+}
+
+std::vector<std::string> split_options(std::string_view text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char open_quote = 0;
+  for (const char character : text) {
+    const bool separates = open_quote == 0 && std::isspace(static_cast<unsigned char>(character)) != 0;
+    if (!separates && !in_word) words.emplace_back();
+    in_word = !separates;
+    if (open_quote == 0 ? character == '"' || character == '\'' : character == open_quote) {
+      open_quote = open_quote == 0 ? character : '\0';
+    } else if (in_word) {
+      words.back() += character;
+    }
+  }
+  if (open_quote != 0) throw BadOption(format("Unmatched quote in {}", text));
+  return words;
+}
+
+}  // namespace godwit::boot

@@ -1,0 +1,116 @@
+#include "boot/host.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdlib>
+#include <stdexcept>
+#include <string_view>
+
+#include "base/text.h"
+
+namespace godwit::boot {
+namespace {
+
+/// The start of a file, or nothing if it cannot be read.
+std::string read_small_file(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  std::array<char, 4096> buffer{};
+  const ssize_t size = read(file, buffer.data(), buffer.size());
+  close(file);
+  return {buffer.data(), size < 0 ? 0 : static_cast<std::size_t>(size)};
+}
+
+/// What stands between `opening` and the next `closing`, or nothing.
+std::string text_between(const std::string& text, std::string_view opening, char closing) {
+  const std::size_t found = text.find(opening);
+  if (found == std::string::npos) return {};
+  const std::size_t start = found + opening.size();
+  return text.substr(start, text.find(closing, start) - start);
+}
+
+std::string parent_of(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string::npos ? "" : path.substr(0, slash);
+}
+
+/// A limit that is absent, "max" or -1 is none.
+template <typename T>
+void lower(Host& host, T& amount, long long limit) {
+  if (limit <= 0 || static_cast<std::size_t>(limit) >= amount) return;
+  amount = static_cast<T>(limit);
+  host.is_limited = true;
+}
+
+long long number_in(const std::string& text) { return std::strtoll(text.c_str(), nullptr, 10); }
+
+void apply_cpu_quota(Host& host, const std::string& quota, const std::string& period) {
+  if (number_in(period) > 0)
+    lower(host, host.processors, (number_in(quota) + number_in(period) - 1) / number_in(period));
+}
+
+void apply_control_groups(Host& host) {
+  const std::string root = "/sys/fs/cgroup";
+  // Version 2: the limits of a group's ancestors bind it too.
+  for (std::string group = text_between(read_small_file("/proc/self/cgroup"), "0::", '\n');; group = parent_of(group)) {
+    if (group == "/") continue;
+    lower(host, host.memory, number_in(read_small_file(root + group + "/memory.max")));
+    const std::string quota = read_small_file(root + group + "/cpu.max");
+    apply_cpu_quota(host, quota, text_between(quota, " ", '\n'));
+    if (group.empty()) break;
+  }
+  // Version 1, as a container sees it.
+  lower(host, host.memory, number_in(read_small_file(root + "/memory/memory.limit_in_bytes")));
+  apply_cpu_quota(host, read_small_file(root + "/cpu/cpu.cfs_quota_us"),
+                  read_small_file(root + "/cpu/cpu.cfs_period_us"));
+}
+
+bool has_class_library(const std::string& home) { return access((home + "/lib/modules").c_str(), R_OK) == 0; }
+
+/// We are <home>/lib/server/libjvm.so. The folder is resolved and the file is not, which may be a link.
+std::string find_java_home() {
+  Dl_info library{};
+  std::array<char, PATH_MAX> folder{};
+  if (dladdr(reinterpret_cast<void*>(&find_java_home), &library) != 0 &&
+      realpath(parent_of(library.dli_fname).c_str(), folder.data()) != nullptr) {
+    std::string home = parent_of(parent_of(folder.data()));
+    if (has_class_library(home)) return home;
+  }
+  return environment_variable("JAVA_HOME");
+}
+
+}  // namespace
+
+Host inspect_host() {
+  cpu_set_t allowed;
+  const bool has_affinity = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;
+  Host host{.processors = static_cast<unsigned>(has_affinity ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN)),
+            .memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+            .java_home = find_java_home(),
+            .library_path = environment_variable("LD_LIBRARY_PATH")};
+  apply_control_groups(host);
+  return host;
+}
+
+void require_supported_jdk(const std::string& java_home) {
+  if (java_home.empty()) throw std::runtime_error("Godwit is not inside a JDK: set JAVA_HOME to a JDK 25");
+  if (!has_class_library(java_home)) {
+    throw std::runtime_error(format("Godwit needs a JDK 25, and {} has no lib/modules", java_home));
+  }
+  const std::string version = text_between(read_small_file(java_home + "/release"), "JAVA_VERSION=\"", '"');
+  if (!version.empty() && number_in(version) != 25) {
+    throw std::runtime_error(format("Godwit needs a JDK 25, and {} is version {}", java_home, version));
+  }
+}
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace godwit::boot

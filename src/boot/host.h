@@ -1,0 +1,27 @@
+// What the VM finds out about the machine and about where it is installed.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace godwit::boot {
+
+struct Host {
+  unsigned processors = 1;
+  std::size_t memory = 0;
+  /// Whether a control group lowered either of those.
+  bool is_limited = false;
+  /// Empty if none was found.
+  std::string java_home;
+  std::string library_path;  // LD_LIBRARY_PATH
+};
+
+Host inspect_host();
+
+/// Throws std::runtime_error, with a message for the user, unless `java_home` holds a JDK 25.
+void require_supported_jdk(const std::string& java_home);
+
+/// Empty if it is not set.
+std::string environment_variable(const char* name);
+
+}  // namespace godwit::boot

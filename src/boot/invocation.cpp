@@ -1,0 +1,110 @@
+// The three functions that a launcher looks up in libjvm.so.
+#include "classlib/jni/invocation.h"
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/text.h"
+#include "boot/boot.h"
+#include "boot/command_line.h"
+#include "boot/option_table.h"
+#include "classlib/jni/entry.h"
+
+namespace godwit::boot {
+namespace {
+
+/// A process has one VM in its life.
+enum class Stage : std::uint8_t { kUnused, kStarting, kLive, kEnding, kDestroyed };
+
+std::atomic<Stage> stage = Stage::kUnused;
+
+/// The start of the arguments of JNI 1.1, through which the launcher still asks for the size of the main stack.
+struct OldInitArgs {
+  jint version;
+  char** properties;
+  jint check_source;
+  jint native_stack_size;
+  jint java_stack_size;
+};
+
+bool is_supported_version(jint version) { return version >= JNI_VERSION_1_2 && version <= JNI_VERSION_24; }
+
+void add_options_from(const char* variable, std::vector<std::string>& arguments) {
+  const std::string text = environment_variable(variable);
+  if (text.empty()) return;
+  print_error_line(format("Picked up {}: {}", variable, text));
+  for (std::string& word : split_options(text)) arguments.push_back(std::move(word));
+}
+
+void choose_options(const JavaVMInitArgs& given) {
+  std::vector<std::string> arguments;
+  add_options_from("JAVA_TOOL_OPTIONS", arguments);
+  for (const JavaVMOption& option : std::span(given.options, given.nOptions))
+    arguments.emplace_back(option.optionString);
+  add_options_from("_JAVA_OPTIONS", arguments);
+  CommandLine line = parse_command_line(arguments, inspect_host(), given.ignoreUnrecognized != JNI_FALSE);
+  for (const std::string& notice : line.notices) print_error_line(notice);
+  if (line.wants_help) {
+    static_cast<void>(std::fputs(option_help().c_str(), stdout));
+    std::exit(0);
+  }
+  chosen_options = std::move(line.options);
+}
+
+jint destroy() {
+  Stage expected = Stage::kLive;
+  if (!stage.compare_exchange_strong(expected, Stage::kEnding)) return JNI_ERR;
+  destroy_vm();
+  stage = Stage::kDestroyed;
+  return JNI_OK;
+}
+
+}  // namespace
+
+GW_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void* arguments) {
+  auto& old = *static_cast<OldInitArgs*>(arguments);
+  if (old.version == JNI_VERSION_1_1) {
+    old.java_stack_size = static_cast<jint>(Options{}.thread_stack_size + vm::Thread::kStackReserve);
+  }
+  return is_supported_version(old.version) ? JNI_OK : JNI_EVERSION;
+}
+
+GW_EXPORT jint JNI_CreateJavaVM(JavaVM** java_vm, void** env, void* arguments) {
+  const auto& given = *static_cast<const JavaVMInitArgs*>(arguments);
+  if (!is_supported_version(given.version)) return JNI_EVERSION;
+  Stage expected = Stage::kUnused;
+  if (!stage.compare_exchange_strong(expected, Stage::kStarting)) return JNI_EEXIST;
+  try {
+    choose_options(given);
+    classlib::set_destroy_hook(destroy);
+    start_vm();
+  } catch (const BadOption& error) {
+    print_error_line(error.what());
+    stage = Stage::kUnused;
+    return JNI_EINVAL;
+  } catch (const std::runtime_error& error) {
+    // Half a VM cannot be taken apart again.
+    print_error_line(format("Error occurred during initialization of VM\n{}", error.what()));
+    std::_Exit(1);
+  }
+  *java_vm = classlib::java_vm();
+  *env = classlib::current_env();
+  stage = Stage::kLive;
+  return JNI_OK;
+}
+
+GW_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** found, jsize capacity, jsize* count) {
+  const bool exists = stage != Stage::kUnused && stage != Stage::kDestroyed;
+  if (exists && capacity > 0) *found = classlib::java_vm();
+  if (count != nullptr) *count = exists ? 1 : 0;
+  return JNI_OK;
+}
+
+}  // namespace godwit::boot
+
+/// The process exits while the collector's threads and daemon threads in native code go on, so none of libjvm.so's
+/// static objects may ever be destroyed. The compiler registers their destructors by calling this, and as the library
+/// does not export it, the rest of the process keeps the real one.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int __cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/, void* /*library*/) noexcept { return 0; }

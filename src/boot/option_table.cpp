@@ -1,0 +1,265 @@
+#include "boot/option_table.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "base/text.h"
+
+namespace godwit::boot {
+namespace {
+
+/// Digits, and perhaps one of k, m, g and t.
+std::optional<std::size_t> parse_size(std::string_view text) {
+  std::size_t size = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), size);
+  if (error != std::errc{} || text.end() - rest > 1) return std::nullopt;
+  if (rest == text.end()) return size;
+  const std::size_t unit = std::string_view("kKmMgGtT").find(*rest);
+  if (unit == std::string_view::npos) return std::nullopt;
+  const std::size_t shift = 10 * (unit / 2 + 1);
+  return size <= SIZE_MAX >> shift ? std::optional(size << shift) : std::nullopt;
+}
+
+std::size_t size_in(Argument argument, std::string_view what, std::size_t least, std::size_t most = SIZE_MAX) {
+  const std::optional<std::size_t> size = parse_size(argument.value);
+  if (!size || *size < least || *size > most) throw BadOption(format("Invalid {}: {}", what, argument.whole));
+  return *size;
+}
+
+[[noreturn]] void refuse_flag_value(Argument argument) {
+  throw BadOption(format("Improperly specified VM option '{}'", flag_in(argument.whole)));
+}
+
+template <auto kField, std::size_t kLeast, std::size_t kMost>
+void set_number(CommandLine& line, Argument argument) {
+  const std::optional<std::size_t> number = parse_size(argument.value);
+  if (!number || *number < kLeast || *number > kMost) refuse_flag_value(argument);
+  line.options.*kField = *number;
+}
+
+template <auto kField, auto kValue>
+void set(CommandLine& line, Argument /*argument*/) {
+  line.options.*kField = kValue;
+}
+
+template <auto kField, bool kValueOfPlus = true>
+void set_switch(CommandLine& line, Argument argument) {
+  line.options.*kField = (argument.value == "+") == kValueOfPlus;
+}
+
+template <auto kField>
+void set_text(CommandLine& line, Argument argument) {
+  line.options.*kField = std::string(argument.value);
+}
+
+/// A string literal as a template argument.
+template <std::size_t kSize>
+struct Key {
+  constexpr Key(const char (&literal)[kSize]) {
+    std::copy_n(literal, kSize, text);
+  }  // NOLINT(google-explicit-constructor)
+  char text[kSize]{};
+};
+
+template <Key kKey>
+void set_property(CommandLine& line, Argument argument) {
+  line.options.properties.emplace_back(kKey.text, argument.value);
+}
+
+template <Key kKey>
+void add_numbered_property(CommandLine& line, Argument argument) {
+  line.options.properties.emplace_back(format("{}.{}", kKey.text, line.counts[kKey.text]++), argument.value);
+}
+
+void define_property(CommandLine& line, Argument argument) {
+  const std::size_t equals = std::min(argument.value.find('='), argument.value.size());
+  line.options.properties.emplace_back(argument.value.substr(0, equals),
+                                       argument.value.substr(std::min(equals + 1, argument.value.size())));
+}
+
+template <bool kEnabled>
+void add_assertion_rule(CommandLine& line, Argument argument) {
+  constexpr std::string_view kPackageSuffix = "...";
+  std::string_view name = argument.value;
+  if (name.empty()) return set<&Options::user_assertions, kEnabled>(line, argument);
+  const bool is_package = name.ends_with(kPackageSuffix);
+  if (is_package) name.remove_suffix(kPackageSuffix.size());
+  line.options.assertion_rules.push_back({std::string(name), is_package, kEnabled});
+}
+
+void set_initial_heap(CommandLine& line, Argument argument) {
+  line.options.initial_heap_size = size_in(argument, "initial heap size", 0);
+}
+
+void set_max_heap(CommandLine& line, Argument argument) {
+  line.options.max_heap_size = size_in(argument, "maximum heap size", 1);
+}
+
+void set_max_heap_percentage(CommandLine& line, Argument argument) {
+  double& share = line.max_heap_percentage;
+  const auto [rest, error] = std::from_chars(argument.value.begin(), argument.value.end(), share);
+  if (error != std::errc{} || rest != argument.value.end() || !(share > 0 && share <= 100)) refuse_flag_value(argument);
+}
+
+void set_stack_size(CommandLine& line, Argument argument) {
+  constexpr std::size_t kSmallest = 144 * kKiB;
+  const std::size_t size = size_in(argument, "thread stack size", 0, kGiB);
+  if (size != 0 && size < kSmallest) {
+    throw BadOption(
+        format("The Java thread stack size specified is too small. Specify at least {}k", kSmallest / kKiB));
+  }
+  line.options.thread_stack_size = size != 0 ? size : Options{}.thread_stack_size;
+}
+
+void set_max_direct_memory(CommandLine& line, Argument argument) {
+  const std::optional<std::size_t> size = parse_size(argument.value);
+  if (!size || !fits<std::int64_t>(*size)) refuse_flag_value(argument);
+  line.options.properties.emplace_back("sun.nio.MaxDirectMemorySize", std::to_string(*size));
+}
+
+void append_to_boot_class_path(CommandLine& line, Argument argument) {
+  std::string& path = line.options.boot_class_path_append;
+  path += format("{}{}", path.empty() ? "" : ":", argument.value);
+}
+
+template <bool kBoot, bool kOthers>
+void set_verification(CommandLine& line, Argument /*argument*/) {
+  line.options.verify_boot_classes = kBoot;
+  line.options.verify_other_classes = kOthers;
+}
+
+void ask_for_help(CommandLine& line, Argument /*argument*/) { line.wants_help = true; }
+
+void accept(CommandLine& /*line*/, Argument /*argument*/) {}
+
+void refuse_agent(CommandLine& /*line*/, Argument argument) {
+  throw BadOption(format("Godwit does not implement agents yet: {}", argument.whole));
+}
+
+using O = Options;
+
+// clang-format off
+constexpr OptionRow kTable[] = {
+    {"-Xint", set<&O::execution_mode, ExecutionMode::kInterpreted>, "interpret only"},
+    {"-Xmixed", set<&O::execution_mode, ExecutionMode::kMixed>, "compile what is hot (the default)"},
+    {"-Xcomp", set<&O::execution_mode, ExecutionMode::kCompiled>, "compile each method at its first call"},
+    {"-Xbatch", set<&O::background_compilation, false>, "wait for each compilation"},
+    {"-XX:+BackgroundCompilation", set_switch<&O::background_compilation>},
+    {"-XX:CompileThreshold=<n>", set_number<&O::compile_threshold, 0, INT32_MAX>, "calls that make a method hot"},
+    {"-XX:ReservedCodeCacheSize=<size>", set_number<&O::code_cache_size, 2 * kMiB, 2 * kGiB>, "room for machine code"},
+    {"-XX:+PrintCompilation", set_switch<&O::print_compilation>, "print a line for each compilation"},
+    {"-XX:PrintCode=<Class::method>", set_text<&O::print_code>, "list a method's register code and machine code"},
+    {"-XX:+WritePerfMap", set_switch<&O::write_perf_map>, "name compiled code for Linux perf"},
+
+    {"-Xms<size>", set_initial_heap, "initial heap size"},
+    {"-Xmx<size>", set_max_heap, "maximum heap size"},
+    {"-XX:InitialHeapSize=<size>", set_initial_heap},
+    {"-XX:MaxHeapSize=<size>", set_max_heap},
+    {"-XX:MaxRAMPercentage=<percent>", set_max_heap_percentage, "the share of memory that is the default -Xmx (25)"},
+    {"-Xss<size>", set_stack_size, "stack size of a thread"},
+    {"-XX:MaxDirectMemorySize=<size>", set_max_direct_memory, "limit of direct buffers"},
+    {"-XX:ActiveProcessorCount=<n>", set_number<&O::processors, 1, 4096>, "processors to plan for"},
+    {"-XX:+UseEpsilonGC", set_switch<&O::use_epsilon_gc>, "never collect"},
+    {"-XX:+StressGC", set_switch<&O::stress_gc>, "collect all the time"},
+    {"-XX:+VerifyHeap", set_switch<&O::verify_heap>, "check the heap in each cycle"},
+    {"-XX:+DisableExplicitGC", set_switch<&O::explicit_gc, false>, "ignore System.gc()"},
+    {"--finalization=disabled", set<&O::finalization, false>, "never run finalizers"},
+    {"--finalization=enabled", set<&O::finalization, true>},
+
+    {"-XX:StartFlightRecording", set_text<&O::start_flight_recording>},
+    {"-XX:StartFlightRecording:<parameters>", set_text<&O::start_flight_recording>, "record the run in a .jfr file"},
+    {"-XX:StartFlightRecording=<parameters>", set_text<&O::start_flight_recording>},
+    {"-Xlog:gc", set<&O::log_gc, true>, "print a line for each collection"},
+    {"-verbose:gc", set<&O::log_gc, true>},
+    {"-verbose:class", set<&O::verbose_class, true>, "print a line for each class loaded"},
+    {"-verbose", set<&O::verbose_class, true>},
+
+    {"-D<name>=<value>", define_property, "set a system property"},
+    {"-ea", add_assertion_rule<true>, "enable assertions outside the boot loader"},
+    {"-ea:<class or package...>", add_assertion_rule<true>, "enable assertions there"},
+    {"-da", add_assertion_rule<false>, "disable assertions outside the boot loader"},
+    {"-da:<class or package...>", add_assertion_rule<false>, "disable assertions there"},
+    {"-esa", set<&O::system_assertions, true>, "enable assertions in the boot loader"},
+    {"-dsa", set<&O::system_assertions, false>, "disable assertions in the boot loader"},
+    {"-enableassertions", add_assertion_rule<true>},
+    {"-enableassertions:<name>", add_assertion_rule<true>},
+    {"-disableassertions", add_assertion_rule<false>},
+    {"-disableassertions:<name>", add_assertion_rule<false>},
+    {"-enablesystemassertions", set<&O::system_assertions, true>},
+    {"-disablesystemassertions", set<&O::system_assertions, false>},
+    {"--enable-preview", set<&O::enable_preview, true>, "allow classes that use preview features"},
+    {"-Xbootclasspath/a:<path>", append_to_boot_class_path, "append to the boot class path"},
+    {"-Xverify:all", set_verification<true, true>, "verify boot classes too"},
+    {"-Xverify:remote", set_verification<false, true>},
+    {"-Xverify:none", set_verification<false, false>, "verify nothing"},
+    {"-noverify", set_verification<false, false>},
+    {"-XX:+ShowCodeDetailsInExceptionMessages", set_switch<&O::helpful_null_messages>, "say what was null (on)"},
+    {"-Xrs", set<&O::reduce_signal_usage, true>, "leave HUP, INT, QUIT and TERM alone"},
+
+    {"--module-path=<path>", set_property<"jdk.module.path">, "where to find modules"},
+    {"--upgrade-module-path=<path>", set_property<"jdk.module.upgrade.path">, "modules that replace the JDK's"},
+    {"--limit-modules=<modules>", set_property<"jdk.module.limitmods">, "limit the observable modules"},
+    {"--add-modules=<modules>", add_numbered_property<"jdk.module.addmods">, "further root modules"},
+    {"--add-reads=<module>=<modules>", add_numbered_property<"jdk.module.addreads">, "let a module read others"},
+    {"--add-exports=<package>=<modules>", add_numbered_property<"jdk.module.addexports">, "export module/package"},
+    {"--add-opens=<package>=<modules>", add_numbered_property<"jdk.module.addopens">, "open module/package"},
+    {"--patch-module=<module>=<path>", add_numbered_property<"jdk.module.patch">, "override a module's classes"},
+    {"--enable-native-access=<modules>", add_numbered_property<"jdk.module.enable.native.access">,
+     "allow native code"},
+    {"--illegal-native-access=<mode>", set_property<"jdk.module.illegal.native.access">, "allow, warn or deny"},
+    {"--sun-misc-unsafe-memory-access=<mode>", set_property<"sun.misc.unsafe.memory.access">,
+     "allow, warn, debug or deny"},
+
+    {"-Xhelp", ask_for_help, "print this list"},
+    {"-XX:+IgnoreUnrecognizedVMOptions", accept, "skip unknown options"},
+    {"-XX:+UnlockDiagnosticVMOptions", accept},
+    {"-XX:+UnlockExperimentalVMOptions", accept},
+    {"-agentlib:<library>", refuse_agent},
+    {"-agentpath:<library>", refuse_agent},
+    {"-javaagent:<jar>", refuse_agent},
+    {"-Xrun<library>", refuse_agent},
+};
+
+constexpr std::string_view kForeignPrefixes[] = {
+    "-Xshare:", "-Xmn", "-Xnoclassgc", "-Xcheck:jni", "-Xlog:", "-Xloggc:", "-verbose:", "-XX:G1", "-XX:Z", "-XX:Tier"};
+
+constexpr std::string_view kForeignFlags[] = {
+    "UseG1GC", "UseParallelGC", "UseSerialGC", "UseZGC", "UseShenandoahGC", "ZGenerational", "MaxGCPauseMillis",
+    "ParallelGCThreads", "ConcGCThreads", "NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold",
+    "GCTimeRatio", "MinHeapFreeRatio", "MaxHeapFreeRatio", "SoftMaxHeapSize", "InitialRAMPercentage",
+    "MinRAMPercentage", "InitiatingHeapOccupancyPercent", "UseGCOverheadLimit", "ParallelRefProcEnabled",
+    "ExplicitGCInvokesConcurrent", "SoftRefLRUPolicyMSPerMB", "UseStringDeduplication", "AlwaysPreTouch", "UseNUMA",
+    "UseLargePages", "UseTransparentHugePages", "UseCompressedOops", "UseCompressedClassPointers",
+    "UseCompactObjectHeaders", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "TieredCompilation",
+    "CICompilerCount", "InitialCodeCacheSize", "CompileCommand", "MaxInlineSize", "MaxInlineLevel",
+    "OmitStackTraceInFastThrow", "DebugNonSafepoints", "PreserveFramePointer", "SharedArchiveFile",
+    "AutoCreateSharedArchive", "UsePerfData", "PerfDisableSharedMem", "UseContainerSupport",
+    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "EnableDynamicAgentLoading"};
+// clang-format on
+
+}  // namespace
+
+std::span<const OptionRow> option_table() { return kTable; }
+
+std::string_view flag_in(std::string_view argument) {
+  argument.remove_prefix(std::size("-XX:") - 1);
+  if (argument.starts_with('+') || argument.starts_with('-')) argument.remove_prefix(1);
+  return argument;
+}
+
+bool is_foreign_tuning_option(std::string_view argument) {
+  const std::string_view flag = argument.starts_with("-XX:") ? flag_in(argument) : "";
+  if (std::ranges::count(kForeignFlags, flag.substr(0, flag.find('='))) != 0) return true;
+  return std::ranges::any_of(kForeignPrefixes, [&](std::string_view prefix) { return argument.starts_with(prefix); });
+}
+
+std::string option_help() {
+  std::string text;
+  for (const OptionRow& row : kTable) {
+    if (!row.help.empty()) text += format("  {:<41}{}\n", row.pattern, row.help);
+  }
+  return text;
+}
+
+}  // namespace godwit::boot

@@ -1,0 +1,139 @@
+// The natives of java.lang.Thread, and Object's for monitors.
+#include <sched.h>
+
+#include "base/hash_map.h"
+#include "classlib/jni/entry.h"
+#include "classlib/reflection/stack_trace.h"
+#include "classlib/system/registration.h"
+#include "vm/frames/stack_walker.h"
+#include "vm/objects/allocation.h"
+#include "vm/threads/java_thread.h"
+#include "vm/threads/lifecycle.h"
+#include "vm/threads/monitors.h"
+#include "vm/threads/safepoint.h"
+
+namespace godwit::classlib {
+namespace {
+
+using vm::Handle;
+using vm::kBuiltin;
+using vm::Object;
+using vm::Thread;
+
+constinit vm::KnownClass thread_class{"java/lang/Thread"};
+constinit vm::KnownClass element_class{"java/lang/StackTraceElement"};
+
+void notify(Object* object) { vm::monitor_notify(object, false); }
+void notify_all(Object* object) { vm::monitor_notify(object, true); }
+bool holds_lock(Object* object) { return vm::holds_monitor(vm::require_non_null(object)); }
+
+void yield() {
+  const vm::BlockedScope blocked;
+  sched_yield();
+}
+
+/// Replaces Thread.setName, which tells the VM only when a thread renames itself.
+void set_name(Handle thread, Handle name) {
+  if (!name) vm::throw_new(vm::errors::kNullPointer, "name cannot be null");
+  const vm::MonitorScope locked(thread);
+  vm::known::thread_name.set(thread.get(), name.get());
+  vm::refresh_identity(thread.get());
+}
+
+Address next_thread_id_address() {
+  static std::int64_t next_id = 4;  // Java gives the first thread 3.
+  return address_of(&next_id);
+}
+
+void set_scoped_value_cache(Object* cache) { Thread::current().scoped_value_cache = cache; }
+
+/// The argument of the innermost `runWith`, which each of them keeps alive for this purpose.
+Object* find_scoped_value_bindings() {
+  for (vm::StackWalker walker(Thread::current()); walker.next();) {
+    const vm::Method& method = *walker.activation().method;
+    const std::string_view holder = method.holder->name;
+    if (method.name() != "runWith" || (holder != "java/lang/Thread" && holder != "java/lang/ScopedValue$Carrier"))
+      continue;
+    if (Object* bindings = walker.reference_in_local(1)) return bindings;
+  }
+  return nullptr;
+}
+
+Object* platform_threads() {
+  std::vector<Handle> threads = vm::live_java_threads();
+  std::erase_if(threads, [](Handle thread) { return vm::is_virtual_thread(thread.get()); });
+  vm::Array* array = vm::allocate_array(thread_class.get().array_class(), static_cast<std::int32_t>(threads.size()));
+  for (std::size_t index = 0; index < threads.size(); ++index) {
+    array->elements<gc::Slot>()[index].store(threads[index].get());
+  }
+  return array;
+}
+
+/// By Java id.
+using Traces = HashMap<std::int64_t, std::vector<vm::TraceEntry>>;
+
+/// Fills in the traces of those threads that already have an entry.
+void take_traces(Traces& traces) {
+  const auto entry_for = [&](const Thread& thread) {
+    const auto identity = thread.identity();
+    return identity == nullptr ? traces.end() : traces.find(identity->java_id);
+  };
+  vm::handshake_some([&](Thread& thread) { return entry_for(thread) != traces.end(); },
+                     [&](Thread& thread) { entry_for(thread).value() = vm::trace_of(thread); });
+}
+
+Object* stack_trace_of(Object* thread) {
+  const std::int64_t id = vm::known::thread_id.get(thread);
+  Traces traces{{id, {}}};
+  take_traces(traces);
+  return make_stack_trace_elements(traces.at(id));
+}
+
+Object* stack_traces_of(Handle threads) {
+  const std::int32_t count = threads.array()->length;
+  const auto id_at = [&](std::int32_t index) {
+    return vm::known::thread_id.get(threads.array()->elements<gc::Slot>()[index].load());
+  };
+  Traces traces;
+  for (std::int32_t index = 0; index < count; ++index) traces.try_emplace(id_at(index));
+  take_traces(traces);
+  const Handle result(vm::allocate_array(element_class.get().array_class().array_class(), count));
+  for (std::int32_t index = 0; index < count; ++index) {
+    const vm::HandleScope scope;
+    Object* elements = make_stack_trace_elements(traces.at(id_at(index)));
+    result.array()->elements<gc::Slot>()[index].store(elements);
+  }
+  return result.get();
+}
+
+}  // namespace
+
+void register_thread_builtins() {
+  register_builtins("java/lang/Object", {
+                                            {"wait0", kBuiltin<vm::monitor_wait>},
+                                            {"notify", kBuiltin<notify>},
+                                            {"notifyAll", kBuiltin<notify_all>},
+                                        });
+  register_builtins("java/lang/Thread", {
+                                            {"registerNatives", do_nothing},
+                                            {"start0", kBuiltin<vm::start_java_thread>},
+                                            {"interrupt0", kBuiltin<vm::interrupt>},
+                                            {"clearInterruptEvent", do_nothing},
+                                            {"sleepNanos0", kBuiltin<vm::sleep_for>},
+                                            {"yield0", kBuiltin<yield>},
+                                            {"holdsLock", kBuiltin<holds_lock>},
+                                            {"setName", kBuiltin<set_name>},
+                                            {"setPriority0", do_nothing},  // Linux lets only root raise one.
+                                            {"getNextThreadIdOffset", kBuiltin<next_thread_id_address>},
+                                            {"setScopedValueCache", kBuiltin<set_scoped_value_cache>},
+                                            {"findScopedValueBindings", kBuiltin<find_scoped_value_bindings>},
+                                            {"ensureMaterializedForStackWalk", do_nothing},
+                                            {"getThreads", kBuiltin<platform_threads>},
+                                            {"getStackTrace0", kBuiltin<stack_trace_of>},
+                                            {"dumpThreads", kBuiltin<stack_traces_of>},
+                                        });
+}
+
+GW_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* /*env*/, jclass /*unused*/) { return enter_vm(platform_threads); }
+
+}  // namespace godwit::classlib

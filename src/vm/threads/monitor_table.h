@@ -1,0 +1,68 @@
+// The side table of monitors.h: who is queued for which object, and who waits on it.
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <memory>
+
+#include "base/mutex.h"
+#include "gc/slot.h"
+#include "vm/threads/thread.h"
+
+namespace godwit::vm {
+
+/// A thread's place in a queue. It lives in that thread's C++ frame.
+struct Waiter : Pinned {
+  enum class Place : std::uint8_t { kNowhere, kWaitSet, kEntryQueue };
+
+  Thread& thread = Thread::current();
+  /// The thread may leave, and this may be gone, as soon as it is kNowhere.
+  std::atomic<Place> place = Place::kNowhere;
+  Waiter* previous = nullptr;
+  Waiter* next = nullptr;
+  /// For ContendedMonitorEntered, and set only if somebody wants that.
+  std::shared_ptr<const ThreadIdentity> woken_by;
+  Nanos queued_at = 0;
+};
+
+class WaiterQueue {
+ public:
+  bool empty() const { return first_ == nullptr; }
+  Waiter* first() const { return first_; }
+
+  void push_front(Waiter& waiter) { link(nullptr, waiter, first_); }
+  void push_back(Waiter& waiter) { link(last_, waiter, nullptr); }
+  void remove(Waiter& waiter);
+
+ private:
+  void link(Waiter* previous, Waiter& waiter, Waiter* next);
+
+  Waiter* first_ = nullptr;
+  Waiter* last_ = nullptr;
+};
+
+struct MonitorQueues {
+  gc::Slot* object = nullptr;
+  WaiterQueue entering;
+  WaiterQueue waiting;
+};
+
+/// An object's queues, locked for the length of the scope, which reaches no safepoint.
+class LockedQueues : Pinned {
+ public:
+  explicit LockedQueues(Object* object);
+  ~LockedQueues();
+
+  MonitorQueues* operator->() const { return &*queues_; }
+
+  /// Whether any thread may be in the queues of this object, whose monitor the caller holds. Takes no lock.
+  static bool may_exist(Object* object);
+
+  struct Stripe;
+
+ private:
+  Stripe& stripe_;
+  std::list<MonitorQueues>::iterator queues_;
+};
+
+}  // namespace godwit::vm

@@ -1,0 +1,49 @@
+#include "vm/threads/parker.h"
+
+#include "base/mutex.h"
+#include "vm/threads/thread.h"
+
+namespace godwit::vm {
+namespace {
+
+constinit Mutex pool_lock{LockRank::kLeaf};
+Parker* first_unused GW_GUARDED_BY(pool_lock) = nullptr;
+
+}  // namespace
+
+Parker& Parker::acquire() {
+  const Locked locked(pool_lock);
+  if (first_unused == nullptr) return *new Parker;
+  Parker& parker = *std::exchange(first_unused, first_unused->next_unused_);
+  parker.word_ = 0;
+  return parker;
+}
+
+void Parker::release() {
+  const Locked locked(pool_lock);
+  next_unused_ = std::exchange(first_unused, this);
+}
+
+void Parker::raise(Signal signal) {
+  const auto bit = static_cast<std::uint32_t>(signal);
+  if ((word_.fetch_or(bit) & (kAsleep | bit)) == kAsleep) futex_wake_all(word_);
+}
+
+bool Parker::consume(Signal signal) {
+  const auto bit = static_cast<std::uint32_t>(signal);
+  return (word_.fetch_and(~(bit | kAsleep)) & bit) != 0;
+}
+
+bool Parker::await(Signal signal, Nanos deadline) {
+  const BlockedScope blocked;
+  std::uint32_t seen = word_.fetch_or(kAsleep) | kAsleep;
+  while ((seen & static_cast<std::uint32_t>(signal)) == 0 && futex_wait(word_, seen, deadline)) seen = word_.load();
+  return consume(signal);
+}
+
+Nanos deadline_after(std::int64_t count, Nanos unit) {
+  const Nanos now = monotonic_now();
+  return count >= (kNever - now) / unit ? kNever : now + count * unit;
+}
+
+}  // namespace godwit::vm
