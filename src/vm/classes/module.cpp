@@ -89,6 +89,13 @@ void Module::export_to(const Package& package, const Module* reader) {
   state_->exports.emplace(&package, reader);
 }
 
+bool Module::exports_to_anyone(const Package& package) const {
+  if (!is_named() || is_open) return true;
+  const Locked locked(state_->lock);
+  const auto first = state_->exports.lower_bound({&package, nullptr});
+  return first != state_->exports.end() && first->first == &package;
+}
+
 bool Module::exports(const Package& package, const Module& reader) const {
   if (!is_named() || is_open || &reader == this) return true;
   const Locked locked(state_->lock);

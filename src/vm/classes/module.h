@@ -39,6 +39,7 @@ struct Module : Pinned {
   /// Null stands for every unnamed module.
   void export_to(const Package& package, const Module* reader);
   bool exports(const Package& package, const Module& reader) const;
+  bool exports_to_anyone(const Package& package) const;
 
  private:
   struct State;

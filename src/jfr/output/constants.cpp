@@ -1,0 +1,193 @@
+#include "jfr/output/constants.h"
+
+#include <algorithm>
+
+#include "jfr/events/stack.h"
+#include "vm/classes/module.h"
+#include "vm/classfile/modified_utf8.h"
+
+namespace godwit::jfr {
+namespace {
+
+constexpr TypeIndex kClasses = index_of(field::kClass.name);
+constexpr TypeIndex kFrameTypes = index_of(field::kFrameType.name);
+constexpr TypeIndex kGroups = index_of(field::kThreadGroup.name);
+constexpr TypeIndex kLoaders = index_of(field::kLoader.name);
+constexpr TypeIndex kMethods = index_of(field::kMethod.name);
+constexpr TypeIndex kModules = index_of(field::kModule.name);
+constexpr TypeIndex kPackages = index_of(field::kPackage.name);
+constexpr TypeIndex kStacks = index_of(field::kStack.name);
+constexpr TypeIndex kSymbols = index_of(field::kSymbol.name);
+constexpr TypeIndex kThreads = index_of(field::kThread.name);
+
+/// By vm::Tier, which is also the key. Some readers go by these keys and others by these words.
+constexpr std::array<std::string_view, 4> kTierNames{"Interpreted", "JIT compiled", "Inlined", "Native"};
+static_assert(static_cast<int>(vm::Tier::kCompiled) == 1 && static_cast<int>(vm::Tier::kInlined) == 2 &&
+              static_cast<int>(vm::Tier::kNative) == 3);
+
+std::uint64_t flag(bool value) { return value ? 1 : 0; }
+
+}  // namespace
+
+void Constants::begin_chunk() {
+  ++chunk_;
+  tables_ = std::make_unique<ChunkTables>();
+  for (Key tier = 0; tier < kTierNames.size(); ++tier) add(kFrameTypes, tier).string(kTierNames[tier]);
+}
+
+void Constants::write_new(Encoder& out) {
+  // The JDK's reader fails on an empty pool.
+  out.number(std::count_if(pools_.begin(), pools_.end(), [](const Pool& pool) { return pool.new_count != 0; }));
+  for (TypeIndex type = 0; type < kTypeCount; ++type) {
+    Pool& pool = pools_[type];
+    if (pool.new_count == 0) continue;
+    out.number(id_of(type));
+    out.number(std::exchange(pool.new_count, 0));
+    out.raw(std::exchange(pool.new_entries, {}).bytes());
+  }
+}
+
+Key Constants::next_key(TypeIndex pool) {
+  // Only keys that live for one chunk come round again, and readers look no further back than the chunk before.
+  std::uint32_t& last = pools_[pool].last_key;
+  if (++last == 0) ++last;
+  return last;
+}
+
+Constants::Lookup Constants::find_content(TypeIndex pool, std::string_view content) {
+  auto& keys = tables_->by_content[pool];
+  if (const auto found = keys.find(content); found != keys.end()) return {found->second, false};
+  const Key key = next_key(pool);
+  keys.emplace(tables_->contents.copy_text(content), key);
+  return {key, true};
+}
+
+Constants::Lookup Constants::find_metadata(TypeIndex pool, const void* raw_key) {
+  if (raw_key == nullptr) return {0, false};
+  MetadataEntry& entry = metadata_[raw_key];
+  if (entry.key == 0) entry.key = next_key(pool);
+  // Marked before it is written, which ends the cycles among classes, loaders and modules.
+  return {entry.key, std::exchange(entry.chunk, chunk_) != chunk_};
+}
+
+Encoder& Constants::add(TypeIndex pool, Key key) {
+  ++pools_[pool].new_count;
+  pools_[pool].new_entries.number(key);
+  return pools_[pool].new_entries;
+}
+
+void Constants::add(TypeIndex pool, Key key, std::initializer_list<std::uint64_t> fields) {
+  GW_ASSERT(fields.size() == kSchema[pool].fields.size());
+  Encoder& out = add(pool, key);
+  for (const std::uint64_t value : fields) out.number(value);
+}
+
+Key Constants::name_key(TypeIndex pool, std::string_view text) {
+  const auto [key, is_missing] = find_content(pool, text);
+  if (is_missing) add(pool, key).string(text);
+  return key;
+}
+
+Key Constants::symbol_key(std::string_view modified_utf8) {
+  return modified_utf8.empty() ? 0 : name_key(kSymbols, vm::to_standard_utf8(modified_utf8));
+}
+
+Key Constants::group_key(std::string_view name) {
+  if (name.empty()) return 0;
+  const auto [key, is_missing] = find_content(kGroups, name);
+  if (is_missing) {
+    Encoder& out = add(kGroups, key);
+    out.number(0);  // A thread's identity does not tell its group's parent.
+    out.string(vm::to_standard_utf8(name));
+  }
+  return key;
+}
+
+Key Constants::thread_key(const std::optional<ThreadInfo>& thread) {
+  if (!thread) return 0;
+  const bool is_java = thread->java_id != 0;
+  const Key key = is_java ? 2 * thread->java_id : 2 * thread->os_id + 1;
+  if (!tables_->threads.emplace(key, true).second) return key;
+
+  const Key group = group_key(thread->group_name);
+  const std::string name = vm::to_standard_utf8(thread->name);
+  Encoder& out = add(kThreads, key);
+  thread->is_virtual ? out.null_string() : out.string(name);
+  out.number(thread->is_virtual ? 0 : thread->os_id);
+  is_java ? out.string(name) : out.null_string();
+  out.number(thread->java_id);
+  out.number(group);
+  out.number(flag(thread->is_virtual));
+  return key;
+}
+
+Key Constants::stack_key(std::span<const Word> frames) {
+  if (frames.empty()) return 0;
+  const auto [key, is_missing] =
+      find_content(kStacks, {reinterpret_cast<const char*>(frames.data()), frames.size_bytes()});
+  if (!is_missing) return key;
+
+  const std::size_t depth = std::min(frames.size(), Stack::kMaxDepth);
+  Encoder& out = add(kStacks, key);
+  out.number(flag(depth < frames.size()));
+  out.number(depth);
+  for (const Word packed : frames.first(depth)) {
+    const vm::Activation frame = unpack_frame(packed);
+    out.number(method_key(frame.method));
+    out.int32(std::max(frame.method->line_at(frame.bci), -1));
+    out.int32(frame.bci);
+    out.number(static_cast<Key>(frame.tier));
+  }
+  return key;
+}
+
+Key Constants::method_key(const vm::Method* method) {
+  const auto [key, is_missing] = find_metadata(kMethods, method);
+  if (is_missing) {
+    add(kMethods, key,
+        {class_key(method->holder), symbol_key(method->name()), symbol_key(method->descriptor()),
+         method->info->access.bits, flag(method->is_hidden())});
+  }
+  return key;
+}
+
+Key Constants::class_key(const vm::Class* type) {
+  const auto [key, is_missing] = find_metadata(kClasses, type);
+  if (is_missing) {
+    add(kClasses, key,
+        {loader_key(type->loader), symbol_key(type->name), package_key(type->package), type->access.bits,
+         flag(type->is_hidden)});
+  }
+  return key;
+}
+
+Key Constants::loader_key(const vm::Loader* loader) {
+  const auto [key, is_missing] = find_metadata(kLoaders, loader);
+  if (is_missing) {
+    add(kLoaders, key,
+        {class_key(loader->object_class()), symbol_key(loader->is_boot() ? "bootstrap" : loader->name())});
+  }
+  return key;
+}
+
+Key Constants::package_key(const vm::Package* package) {
+  if (package == nullptr || package->name.empty()) return 0;
+  const auto [key, is_missing] = find_metadata(kPackages, package);
+  if (is_missing) {
+    const vm::Module* module = package->module;
+    add(kPackages, key, {symbol_key(package->name), module_key(module), flag(module->exports_to_anyone(*package))});
+  }
+  return key;
+}
+
+Key Constants::module_key(const vm::Module* module) {
+  const auto [key, is_missing] = find_metadata(kModules, module);
+  if (is_missing) {
+    add(kModules, key,
+        {symbol_key(module->name), symbol_key(module->version), symbol_key(module->location),
+         loader_key(module->loader)});
+  }
+  return key;
+}
+
+}  // namespace godwit::jfr
