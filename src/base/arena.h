@@ -34,7 +34,8 @@ class Arena : Pinned {
   template <typename T>
   std::span<T> make_array(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kWordSize);
-    auto* first = static_cast<T*>(allocate(count * sizeof(T)));  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
+    auto* first = static_cast<T*>(allocate(count * sizeof(T)));
     std::uninitialized_default_construct_n(first, count);
     return {first, count};
   }

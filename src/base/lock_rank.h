@@ -6,18 +6,18 @@
 namespace godwit {
 
 enum class LockRank : std::uint8_t {
-  kRecorder,       // The recorder's control state and file.
-  kSafepoint,      // The right to pause or handshake threads, or to add or remove one.
-  kThreadList,     // The set of threads.
-  kClassTable,     // A loader's classes, and class initialisation states.
-  kMonitorTable,   // One stripe of the queues of Java monitors.
-  kStringTable,    // Interned strings.
-  kCallSites,      // The choice of the first thread to link a dynamic call site.
-  kTiering,        // The compiler's queue, and its record of each method.
-  kDependencies,   // Which methods are overridden, and the compiled code that assumed otherwise.
-  kCollector,      // The collector's driver state.
-  kLeaf,           // Nothing is taken under one of these, except by a barrier.
-  kRegions,        // The region allocator and the mark queue. Last, since a barrier may run under any lock.
+  kRecorder,      // The recorder's control state and file.
+  kSafepoint,     // The right to pause or handshake threads, or to add or remove one.
+  kThreadList,    // The set of threads.
+  kClassTable,    // A loader's classes, and class initialisation states.
+  kMonitorTable,  // One stripe of the queues of Java monitors.
+  kStringTable,   // Interned strings.
+  kCallSites,     // The choice of the first thread to link a dynamic call site.
+  kTiering,       // The compiler's queue, and its record of each method.
+  kDependencies,  // Which methods are overridden, and the compiled code that assumed otherwise.
+  kCollector,     // The collector's driver state.
+  kLeaf,          // Nothing is taken under one of these, except by a barrier.
+  kRegions,       // The region allocator and the mark queue. Last, since a barrier may run under any lock.
 };
 
 }  // namespace godwit

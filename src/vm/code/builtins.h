@@ -17,14 +17,17 @@ void register_builtin(std::string_view class_name, std::string_view name, std::s
 /// Before any Java code runs: the body of every other native method.
 void register_jni_caller(NativeBody body);
 
+/// Null if the method has none.
+NativeBody find_builtin(const Method& method);
+NativeBody jni_caller();
+
 template <auto kFunction, typename Signature = decltype(kFunction)>
 struct BuiltinAdapter;
 
 template <auto kFunction, typename Result, typename... Args>
 struct BuiltinAdapter<kFunction, Result (*)(Args...)> {
-  static Word run(Method& /*method*/, const Word* arguments) {
-    return unpack(arguments, std::index_sequence_for<Args...>{});
-  }
+  static Word run(Method& /*method*/, const Word* arguments) { return call(arguments); }
+  static Word call(const Word* arguments) { return unpack(arguments, std::index_sequence_for<Args...>{}); }
 
   template <std::size_t... kIndex>
   static Word unpack([[maybe_unused]] const Word* arguments, std::index_sequence<kIndex...> /*indexes*/) {

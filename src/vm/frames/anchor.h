@@ -13,6 +13,8 @@ namespace godwit::vm {
 /// copies them into its frame before any safepoint, so no stack holds outgoing arguments.
 using ArgumentBuffer = std::array<Word, 264>;
 
+inline constexpr int kRegisterArguments = 6;
+
 /// One call from C++ into Java. The frames that were there before it go on from `anchor`.
 struct JavaEntry {
   const JavaEntry* previous;
@@ -35,6 +37,8 @@ struct JavaFrames {
   /// generated code runs, and if there are no frames.
   std::atomic<Word*> anchor = nullptr;
   const JavaEntry* entry = nullptr;
+  /// The arguments of a call from generated code to the VM, kept apart from those of a Java call that is under way.
+  std::array<Word, 2> vm_arguments{};
   Transfer transfer;
   std::vector<Word> transfer_image;
 };

@@ -29,7 +29,6 @@ struct Body;
 struct Method;
 struct Op;
 struct Safepoint;
-struct ScopeState;
 
 /// By register number. Of a vector register, only the low word holds a Java value.
 struct SavedRegisters {
@@ -60,17 +59,19 @@ class Frame {
 
   /// The frame that the return address at `link` leads into.
   Frame(Word* link, const JavaEntry* entry, bool is_newest);
+  /// A whole frame at `sp` that is running at `pc`.
+  Frame(Word* sp, Address pc, const JavaEntry* entry, bool is_newest);
 
   Frame caller() const;
 
   Kind kind() const { return kind_; }
-  Word* sp() const { return link_ + 1; }
-  Address pc() const { return *link_; }
+  Word* sp() const { return sp_; }
+  Address pc() const { return pc_; }
   /// The place of its return address.
   Word* end() const;
   /// Whether it called the VM, as opposed to another method.
   bool is_newest() const { return is_newest_; }
-  SavedRegisters& registers() const { return reinterpret_cast<SavedRegisters*>(link_)[-1]; }
+  SavedRegisters& registers() const { return reinterpret_cast<SavedRegisters*>(sp_ - 1)[-1]; }
 
   InterpretedFrame& interpreted() const { return *reinterpret_cast<InterpretedFrame*>(sp()); }
   Method& native_method() const { return *pointer_to<Method>(*sp()); }
@@ -78,10 +79,11 @@ class Frame {
   const Safepoint& safepoint() const;
 
  private:
-  Word* link_;
+  Word* sp_;
+  Address pc_;
   const JavaEntry* entry_;
   CompiledCode* code_ = nullptr;
-  Kind kind_;
+  Kind kind_ = Kind::kEnd;
   bool is_newest_;
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/function_ref.h"
 #include "vm/classes/member.h"
+#include "vm/code/position.h"
 #include "vm/frames/frame.h"
 #include "vm/objects/handle.h"
 
@@ -38,7 +39,7 @@ class StackWalker {
   void read_activation();
 
   Frame frame_;
-  const ScopeState* scope_ = nullptr;
+  Position position_{};  // In a compiled frame.
   bool started_ = false;
   Activation activation_{};
 };

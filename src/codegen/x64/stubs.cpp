@@ -1,0 +1,196 @@
+#include "codegen/x64/stubs.h"
+
+#include <stdexcept>
+
+#include "vm/code/entry_points.h"
+#include "vm/frames/frame.h"
+
+namespace godwit::codegen {
+namespace {
+
+using x86::rax;
+using x86::rbx;
+using x86::rcx;
+using x86::rdi;
+using x86::rdx;
+using x86::rsi;
+using x86::rsp;
+
+Stubs generated_stubs{};
+
+class StubWriter {
+ public:
+  void write_all() {
+    write_transfer();
+    define(generated_stubs.call_vm);
+    write_call_vm();
+    for (int leaf = 0; leaf < kLeafCount; ++leaf) {
+      define(generated_stubs.leaves[leaf]);
+      write_leaf(function_of(static_cast<Leaf>(leaf)));
+    }
+    write_forwarder(generated_stubs.deoptimize, kVmFunction<slow::deoptimize>);
+    write_forwarder(points_.deoptimize_on_return, kVmFunction<slow::deoptimize_on_return>);
+    write_stand_in(points_.first_call, kVmFunction<slow::first_call>);
+    write_stand_in(generated_stubs.select_and_call, kVmFunction<slow::select_and_call>);
+    write_stand_in(generated_stubs.throw_stack_overflow, kVmFunction<slow::throw_stack_overflow>);
+    write_stand_in(generated_stubs.new_multi_array, kVmFunction<slow::new_multi_array>);
+    write_native_entry();
+    write_call_java();
+
+    if (!as_.install()) throw std::runtime_error("The code cache is too small for the VM's own code");
+    for (const auto& [address, label] : definitions_) *address = as_.address_of(label);
+  }
+
+ private:
+  void define(Address& address) { definitions_.emplace_back(&address, as_.here()); }
+
+  void store_argument_registers() {
+    for (std::size_t i = 0; i < kArgumentRegisters.size(); ++i) as_.mov(buffered_argument(i), kArgumentRegisters[i]);
+  }
+
+  /// Calls `visit` with each register that a SavedRegisters at the stack pointer holds, and its place there.
+  template <typename Visit>
+  static void for_each_saved(Visit visit) {
+    for (std::uint32_t id = 0; id < 16; ++id) {
+      if (id != rsp.id() && id != kThread.id()) {
+        visit(x86::Inst::kIdMov, x86::gpq(id), word_at(rsp, offsetof(vm::SavedRegisters, general) + id * kWordSize));
+      }
+      visit(x86::Inst::kIdVmovsd, x86::xmm(id), word_at(rsp, offsetof(vm::SavedRegisters, vector) + id * kWordSize));
+    }
+  }
+
+  void save_registers() {
+    as_.sub(rsp, sizeof(vm::SavedRegisters));
+    for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as_.emit(move, place, reg); });
+    as_.lea(rcx, word_at(rsp, sizeof(vm::SavedRegisters)));
+    as_.mov(GW_THREAD(frames.anchor), rcx);
+  }
+
+  void restore_registers_and_return() {
+    for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as_.emit(move, reg, place); });
+    as_.add(rsp, sizeof(vm::SavedRegisters));
+    as_.ret();
+  }
+
+  /// Java frames keep no alignment, so each call of C++ makes its own. The anchor is set.
+  template <typename Function>
+  void call_cpp(Function* function) {
+    as_.mov(rbx, rsp);
+    as_.and_(rsp, -16);
+    as_.load_constant(rax, godwit::address_of(function));
+    as_.call(rax);
+    as_.mov(rsp, rbx);
+    as_.mov(GW_THREAD(frames.anchor), 0);
+  }
+
+  /// Calls `function(thread, rax)`, and carries out the Transfer if it asks for one.
+  template <typename Function>
+  void call_guarded(Function* function) {
+    as_.mov(rdi, kThread);
+    as_.mov(rsi, rax);
+    call_cpp(function);
+    as_.cmp(GW_THREAD(frames.transfer.target), 0);
+    as_.jne(transfer_);
+  }
+
+  void write_transfer() {
+    const Label copied = as_.newLabel();
+    as_.bind(transfer_);
+    as_.mov(rsp, GW_THREAD(frames.transfer.stack_top));
+    as_.mov(rsi, GW_THREAD(frames.transfer.image));
+    as_.mov(rcx, GW_THREAD(frames.transfer.image_words));
+    const Label copy_word = as_.here();
+    as_.sub(rcx, 1);
+    as_.jb(copied);
+    as_.push(x86::qword_ptr(rsi, rcx, 3));
+    as_.jmp(copy_word);
+    as_.bind(copied);
+    load_argument_registers(as_);
+    as_.mov(rax, GW_THREAD(frames.transfer.result));
+    as_.mov(rdx, GW_THREAD(frames.transfer.target));
+    as_.mov(GW_THREAD(frames.transfer.target), 0);
+    as_.jmp(rdx);
+  }
+
+  void write_call_vm() {
+    as_.bind(call_vm_);
+    save_registers();
+    call_guarded(&run_vm_function);
+    as_.mov(word_at(rsp, offsetof(vm::SavedRegisters, general) + rax.id() * kWordSize), rax);
+    restore_registers_and_return();
+  }
+
+  void write_leaf(VmFunction function) {
+    save_registers();
+    as_.lea(rdi, vm_argument(0));
+    call_cpp(function);
+    as_.mov(vm_argument(0), rax);
+    restore_registers_and_return();
+  }
+
+  /// Passes rax to `function`.
+  void write_forwarder(Address& address, VmFunction function) {
+    define(address);
+    forward(function);
+  }
+
+  void write_stand_in(Address& address, VmFunction function) {
+    define(address);
+    store_argument_registers();
+    forward(function);
+  }
+
+  void forward(VmFunction function) {
+    as_.mov(vm_argument(0), rax);
+    as_.load_constant(rax, godwit::address_of(function));
+    as_.jmp(call_vm_);
+  }
+
+  void write_native_entry() {
+    const Label marker = as_.newLabel();
+    as_.align(asmjit::AlignMode::kCode, 32);
+    define(points_.native);
+    store_argument_registers();
+    as_.push(rax);
+    // No call returns to this address. It only tells the stack walker that a native frame follows.
+    as_.lea(rcx, x86::ptr(marker));
+    as_.push(rcx);
+    as_.mov(GW_THREAD(frames.anchor), rsp);
+    call_guarded(&run_native_body);
+    as_.bind(marker);
+    define(points_.native_return);
+    as_.add(rsp, 2 * kWordSize);
+    as_.ret();
+  }
+
+  void write_call_java() {
+    constexpr std::array kKeptForCpp{rbx, x86::rbp, x86::r12, x86::r13, x86::r14, x86::r15};
+    define(points_.call_java);
+    for (const Gp& reg : kKeptForCpp) as_.push(reg);
+    as_.mov(kThread, rdi);
+    as_.mov(rax, rsi);
+    load_argument_registers(as_);
+    as_.call(word_at(rax, offsetof(vm::Method, entry)));
+    define(points_.call_java_return);
+    for (auto reg = kKeptForCpp.rbegin(); reg != kKeptForCpp.rend(); ++reg) as_.pop(*reg);
+    as_.ret();
+  }
+
+  Assembler as_;
+  vm::EntryPoints& points_ = vm::generated_entry_points;
+  Label transfer_ = as_.newLabel();
+  Label call_vm_ = as_.newLabel();
+  std::vector<std::pair<Address*, Label>> definitions_;
+};
+
+}  // namespace
+
+const Stubs& stubs() { return generated_stubs; }
+
+void generate_stubs() { StubWriter().write_all(); }
+
+void load_argument_registers(Assembler& as) {
+  for (std::size_t i = 0; i < kArgumentRegisters.size(); ++i) as.mov(kArgumentRegisters[i], buffered_argument(i));
+}
+
+}  // namespace godwit::codegen

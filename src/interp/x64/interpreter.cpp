@@ -1,0 +1,136 @@
+// The interpreter: one handler for each operation, type and form, generated from the shared templates.
+//
+// A handler decodes its operands from the current Op, and ends by jumping through a table to the next one's handler.
+
+#include "interp/interpreter.h"
+
+#include <stdexcept>
+
+#include "base/options.h"
+#include "base/reservation.h"
+#include "interp/x64/handler_emitter.h"
+#include "vm/code/body.h"
+#include "vm/code/code_cache.h"
+#include "vm/code/entry_points.h"
+
+namespace godwit::interp {
+namespace {
+
+using codegen::word_at;
+using vm::Body;
+using vm::Form;
+using vm::Opcode;
+using vm::Trait;
+using vm::Type;
+using x86::rax;
+using x86::rcx;
+using x86::rdx;
+using x86::rsp;
+
+/// The first 16 bits of an Op.
+std::size_t key_of(Opcode code, Type type, Form form) {
+  const vm::Op op{.code = code, .type = type, .form = form, .result = 0, .site = 0, .inputs = {}};
+  return std::bit_cast<std::array<std::uint16_t, 8>>(op)[0];
+}
+
+bool comes_in(Opcode code, Type type, Form form) {
+  const vm::opcode_table::Row& row = about(code);
+  if (!row.comes_in(type)) return false;
+  switch (form) {
+    case Form::kImmediate: return row.has(Trait::kImmediate) && !is_floating(type);
+    case Form::kRange: return row.takes_list();
+    default: return true;
+  }
+}
+
+class InterpreterWriter {
+ public:
+  void write_all() {
+    const Label entry = as_.here();
+    write_method_entry();
+    const Label after_call = as_.here();
+    emitter_.finish_call();
+    const Label resume = as_.here();
+    emitter_.resume();
+    for (std::size_t code = 0; code < vm::opcode_table::kRows.size(); ++code) {
+      for (const Form form : {Form::kSlots, Form::kImmediate, Form::kRange})
+        write_handlers(static_cast<Opcode>(code), form);
+    }
+    if (!as_.install()) throw std::runtime_error("The code cache is too small for the interpreter");
+
+    for (const auto& [key, label] : handlers_) pointer_to<Address>(table_.begin())[key] = as_.address_of(label);
+    vm::EntryPoints& points = vm::generated_entry_points;
+    points.interpreter = points.interpreter_begin = as_.address_of(entry);
+    points.interpreter_return = points.interpreter_framed = as_.address_of(after_call);
+    points.interpreter_resume = as_.address_of(resume);
+    points.interpreter_end = as_.begin() + as_.size();
+  }
+
+ private:
+  void write_method_entry() {
+    const Label overflow = as_.newLabel();
+    const Label more_arguments = as_.newLabel();
+    as_.mov(kBody, word_at(rax, offsetof(vm::Method, body)));
+    as_.mov(x86::ecx, codegen::int_at(kBody, offsetof(Body, frame_bytes)));
+    as_.mov(rdx, rsp);
+    as_.sub(rdx, rcx);
+    as_.cmp(rdx, GW_THREAD(stack_limit));
+    as_.jb(overflow);
+    as_.mov(rsp, rdx);
+    as_.mov(kOp, word_at(kBody, offsetof(Body, first_op)));
+    as_.mov(saved_op(), kOp);
+    as_.mov(saved_body(), kBody);
+    for (std::size_t i = 0; i < codegen::kArgumentRegisters.size(); ++i) {
+      as_.mov(word_at(rsp, sizeof(vm::InterpretedFrame) + i * kWordSize), codegen::kArgumentRegisters[i]);
+    }
+    as_.mov(x86::ecx, codegen::int_at(kBody, offsetof(Body, argument_count)));
+    const Label next_argument = as_.here();
+    as_.cmp(x86::ecx, vm::kRegisterArguments);
+    as_.ja(more_arguments);
+    as_.jmp(enter_);
+
+    as_.bind(more_arguments);
+    as_.dec(x86::ecx);
+    as_.mov(rax, buffered_argument(rcx));
+    as_.mov(slot_at(rcx), rax);
+    as_.jmp(next_argument);
+    as_.bind(overflow);
+    as_.jump_to_code(codegen::stubs().throw_stack_overflow);
+  }
+
+  void write_handlers(Opcode code, Form form) {
+    const bool is_shared = about(code).has(Trait::kAnyType);
+    Label handler;
+    for (int index = 0; index < vm::kTypeCount; ++index) {
+      const auto type = static_cast<Type>(index);
+      if (!comes_in(code, type, form)) continue;
+      if (!is_shared || !handler.isValid()) {
+        as_.align(asmjit::AlignMode::kCode, 16);
+        handler = as_.here();
+        if (code == Opcode::kEnter) as_.bind(enter_);
+        emitter_.write_handler(code, is_shared ? Type::kLong : type, form);
+      }
+      handlers_.emplace_back(key_of(code, type, form), handler);
+    }
+  }
+
+  codegen::Assembler as_;
+  /// In low memory, so that a handler reaches it with no register. It lives as long as the process.
+  Reservation& table_ = *new Reservation((UINT16_MAX + 1) * sizeof(Address), Reservation::Use::kLowData);
+  HandlerEmitter emitter_{as_, table_.begin()};
+  Label enter_ = as_.newLabel();
+  std::vector<std::pair<std::size_t, Label>> handlers_;
+};
+
+}  // namespace
+
+void generate() {
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("fma")) {
+    throw std::runtime_error("Godwit needs an x86-64 processor with AVX2, BMI2 and FMA");
+  }
+  vm::create_code_cache(options().code_cache_size);
+  codegen::generate_stubs();
+  InterpreterWriter().write_all();
+}
+
+}  // namespace godwit::interp

@@ -1,0 +1,109 @@
+#include "vm/code/body.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/options.h"
+#include "base/text.h"
+#include "vm/classes/loader.h"
+#include "vm/code/builtins.h"
+#include "vm/code/entry_points.h"
+#include "vm/code/intrinsics.h"
+#include "vm/code/tiering.h"
+#include "vm/frames/frame.h"
+#include "vm/objects/exceptions.h"
+#include "vm/translator/translator.h"
+
+namespace godwit::vm {
+namespace {
+
+/// The interpreter stores every argument register into a new frame, whatever the method takes.
+constexpr std::uint32_t kFewestSlots = kRegisterArguments;
+
+template <typename T>
+std::span<T> allocate(Loader& loader, std::size_t count) {
+  return {static_cast<T*>(loader.allocate(count * sizeof(T))), count};
+}
+
+template <typename T>
+std::span<const T> copy(Loader& loader, std::span<const T> source) {
+  if (source.empty()) return {};
+  const std::span<T> target = allocate<T>(loader, source.size());
+  std::copy(source.begin(), source.end(), target.begin());
+  return target;
+}
+
+/// If another thread has been quicker, its choice stands.
+void set_entry(Method& method, Address entry) {
+  Address expected = entry_points().first_call;
+  method.entry.compare_exchange_strong(expected, entry);
+}
+
+Body* make_body(Method& method) {
+  if (Body* intrinsic = make_intrinsic_body(method)) return intrinsic;
+  if (method.info->code == nullptr) return nullptr;
+  try {
+    return &Body::create(method, translate(*method.holder->file, *method.info).finish());
+  } catch (const MalformedCode&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+Body& Body::create(Method& method, const RegisterCode& code) {
+  Loader& loader = *method.holder->loader;
+  Body& body = *new (loader.allocate(sizeof(Body) + code.site_bytes)) Body{};
+  body.method = &method;
+  body.code = {.ops = copy(loader, code.ops),
+               .origins = copy(loader, code.origins),
+               .list_types = copy(loader, code.list_types),
+               .handlers = copy(loader, code.handlers),
+               .slot_count = code.slot_count,
+               .site_bytes = code.site_bytes};
+  body.traps = allocate<std::atomic<std::uint8_t>>(loader, code.ops.size());
+  body.first_op = body.code.ops.data();
+  body.frame_bytes = sizeof(InterpretedFrame) + std::max(code.slot_count, kFewestSlots) * kWordSize;
+  body.argument_count = method.info->arguments.size();
+  const bool compiles = tiering != nullptr;
+  body.invocations.limit = body.back_edges.limit = compiles ? options().compile_threshold : Counter::kNever;
+  return body;
+}
+
+const Liveness& Body::liveness() {
+  const Liveness* known = known_liveness.load(std::memory_order_acquire);
+  if (known != nullptr) return *known;
+  auto made = std::make_unique<const Liveness>(code);
+  return known_liveness.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+}
+
+bool prepare(Method& method) {
+  if (method.entry.load(std::memory_order_acquire) != entry_points().first_call) return true;
+  NativeBody native = find_builtin(method);
+  if (native == nullptr) {
+    if (Body* body = make_body(method)) {
+      Body* none = nullptr;
+      method.body.compare_exchange_strong(none, body);
+      set_entry(method, entry_points().interpreter);
+      return true;
+    }
+    if (!method.is(Access::kNative)) return false;
+    native = jni_caller();
+  }
+  method.native_body = native;
+  set_entry(method, entry_points().native);
+  return true;
+}
+
+void throw_uncallable(Method& method) {
+  if (method.info->code != nullptr) {
+    try {
+      translate(*method.holder->file, *method.info);
+    } catch (const MalformedCode& error) {
+      throw_new(errors::kVerify, format("Cannot run '{}': {}", method.describe(), error.reason));
+    }
+  }
+  throw_new(errors::kAbstractMethod, format("'{}'", method.describe()));
+}
+
+}  // namespace godwit::vm

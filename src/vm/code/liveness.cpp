@@ -1,0 +1,64 @@
+#include "vm/code/liveness.h"
+
+#include <algorithm>
+
+namespace godwit::vm {
+namespace {
+
+constexpr std::size_t kGroupSlots = 64;
+
+Word bit_of(Slot slot) { return Word{1} << (slot % kGroupSlots); }
+
+}  // namespace
+
+Liveness::Liveness(const RegisterCode& code)
+    : code_(code),
+      group_count_((code.slot_count + kGroupSlots - 1) / kGroupSlots),
+      before_(code.ops.size() * group_count_) {
+  std::vector<Group> scratch(group_count_);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto index = static_cast<OpIndex>(code.ops.size()); index-- > 0;) changed |= update(index, scratch);
+  }
+}
+
+Liveness::Group Liveness::during(OpIndex index, std::size_t group) const {
+  Group live{};
+  const auto add = [&](OpIndex next) {
+    for (std::size_t kind = 0; kind < live.size(); ++kind) live[kind] |= before_[next * group_count_ + group][kind];
+  };
+  code_.for_each_successor(index, add);
+  const Op& op = code_.ops[index];
+  if (op.result_type() != Type::kVoid && op.result / kGroupSlots == group) {
+    for (Word& bits : live) bits &= ~bit_of(op.result);
+  }
+  code_.for_each_handler(index, add);
+  return live;
+}
+
+bool Liveness::update(OpIndex index, std::vector<Group>& scratch) {
+  for (std::size_t group = 0; group < group_count_; ++group) scratch[group] = during(index, group);
+  code_.for_each_input(index, [&](Slot slot, Type type) {
+    scratch[slot / kGroupSlots][static_cast<std::size_t>(kind_of(type))] |= bit_of(slot);
+  });
+  if (std::equal(scratch.begin(), scratch.end(), &before(index, 0))) return false;
+  std::copy(scratch.begin(), scratch.end(), &before(index, 0));
+  return true;
+}
+
+void Liveness::for_each_live(OpIndex index, Moment moment, FunctionRef<void(Slot, ValueKind)> visit) const {
+  for (std::size_t group = 0; group < group_count_; ++group) {
+    const Group live = moment == Moment::kBefore ? before_[index * group_count_ + group] : during(index, group);
+    const auto [integers, floats, references] = live;
+    for (Word left = integers | floats | references; left != 0; left &= left - 1) {
+      const auto slot = static_cast<Slot>(group * kGroupSlots + std::countr_zero(left));
+      if ((references & bit_of(slot)) != 0) {
+        visit(slot, ValueKind::kReference);
+      } else {
+        visit(slot, (floats & bit_of(slot)) != 0 ? ValueKind::kFloating : ValueKind::kInteger);
+      }
+    }
+  }
+}
+
+}  // namespace godwit::vm

@@ -1,0 +1,36 @@
+#include "vm/translator/code_writer.h"
+
+#include "vm/code/body.h"
+
+namespace godwit::vm {
+namespace {
+
+/// Only copies of subroutines can come near this.
+constexpr OpIndex kMostOps = 1'000'000;
+
+}  // namespace
+
+Op& CodeWriter::emit(Opcode code, Type type, PoolIndex pool_index) {
+  require(size() < kMostOps, "its subroutines expand to more than a million operations");
+  Op op{.code = code, .type = type, .form = Form::kSlots, .result = 0, .site = 0, .inputs = {}};
+  if (op.has(Trait::kLinks) || op.has(Trait::kCounts)) {
+    op.site = sizeof(Body) + site_bytes_;
+    site_bytes_ += op.has(Trait::kLinks) ? sizeof(Site) : sizeof(BranchProfile);
+  }
+  origins_.push_back({bci_, pool_index, 0});
+  return ops_.emplace_back(op);
+}
+
+Op& CodeWriter::emit_with_list(Opcode code, Type type, std::span<const Type> input_types, PoolIndex pool_index) {
+  Op& op = emit(code, type, pool_index);
+  origins_.back().list = list_types_.size();
+  list_types_.insert(list_types_.end(), input_types.begin(), input_types.end());
+  list_types_.push_back(Type::kVoid);
+  return op;
+}
+
+void CodeWriter::set_target(OpIndex jump, OpIndex target) {
+  ops_[jump].set_immediate(static_cast<std::int32_t>((target - jump) * sizeof(Op)));
+}
+
+}  // namespace godwit::vm

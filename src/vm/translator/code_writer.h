@@ -1,0 +1,49 @@
+// Register code while it is being written.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "vm/classfile/bytecode.h"
+#include "vm/code/register_code.h"
+
+namespace godwit::vm {
+
+/// Thrown for bytecode that was not verified and makes no sense, or that is past one of the translator's limits.
+struct MalformedCode {
+  std::string_view reason;
+};
+
+inline void require(bool condition, std::string_view reason) {
+  if (!condition) throw MalformedCode{reason};
+}
+
+class CodeWriter {
+ public:
+  /// The operations that follow come from this instruction.
+  void set_bci(Bci bci) { bci_ = static_cast<std::uint16_t>(bci); }
+  void set_slot_count(std::uint32_t count) { slot_count_ = count; }
+
+  /// Gives the operation a site if it needs one. The reference is valid until the next operation.
+  Op& emit(Opcode code, Type type, PoolIndex pool_index = 0);
+  Op& emit_with_list(Opcode code, Type type, std::span<const Type> input_types, PoolIndex pool_index = 0);
+  void add_handler(const Handler& handler) { handlers_.push_back(handler); }
+  void set_target(OpIndex jump, OpIndex target);
+
+  OpIndex size() const { return static_cast<OpIndex>(ops_.size()); }
+  Op& last() { return ops_.back(); }
+
+  /// A view of this writer's memory.
+  RegisterCode finish() const { return {ops_, origins_, list_types_, handlers_, slot_count_, site_bytes_}; }
+
+ private:
+  std::vector<Op> ops_;
+  std::vector<Origin> origins_;
+  std::vector<Type> list_types_;
+  std::vector<Handler> handlers_;
+  std::uint32_t slot_count_ = 0;
+  std::uint32_t site_bytes_ = 0;
+  std::uint16_t bci_ = 0;
+};
+
+}  // namespace godwit::vm
