@@ -47,7 +47,8 @@ void RootStore::release(Slot* slot) {
 }
 
 void RootStore::for_each_chunk(FunctionRef<void(std::span<Slot>)> visit) {
-  for (std::size_t index = 0; State::Chunk* chunk = state_->chunk_or_null(index); ++index) visit(*chunk);
+  std::size_t index = 0;
+  while (State::Chunk* chunk = state_->chunk_or_null(index++)) visit(*chunk);
 }
 
 }  // namespace godwit::gc
