@@ -19,6 +19,8 @@
 #include "jfr/recorder.h"
 #include "jit/compiler.h"
 #include "vm/classes/loader.h"
+#include "vm/events.h"
+#include "vm/events.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/exceptions.h"
@@ -118,8 +120,12 @@ void start_vm() {
     start_system_class_loader();
     classlib::start_signal_dispatcher();
   } catch (const vm::JavaException&) {
-    throw std::runtime_error(vm::describe_throwable(vm::take_thrown().get()));
+    const std::string reason = vm::describe_throwable(vm::take_thrown().get());
+    self.become_safe(vm::ThreadState::kNative);
+    vm::shut_down();
+    throw std::runtime_error(reason);
   }
+  publish([] { return vm::VmStarted{}; });
   self.become_safe(vm::ThreadState::kNative);
 }
 

@@ -33,14 +33,19 @@ class Recording : Pinned {
   void wake() { thread_.wake(); }
   void stop() { thread_.stop(); }
 
+  void note_vm_started() {
+    vm_has_started_ = true;
+    wake();
+  }
+
  private:
   void run() {
     try {
       if (parameters_.delay == 0 || wait_out_delay()) record();
     } catch (const std::runtime_error& error) {
-      disable_events();
       print_error_line(format("Godwit: warning: the flight recording to {} has stopped: {}", path(), error.what()));
     }
+    disable_events();
     file_.reset();
   }
 
@@ -52,18 +57,27 @@ class Recording : Pinned {
     return true;
   }
 
+  /// A VM that cannot boot is not worth replacing an earlier recording for. One that boots slowly is.
+  bool wait_for_vm() {
+    const Nanos deadline = start_ + kNanosPerSecond;
+    while (!vm_has_started_ && monotonic_now() < deadline) {
+      if (!thread_.sleep_until(deadline)) return vm_has_started_;
+    }
+    return true;
+  }
+
   void record() {
     const EventSettings& samples = parameters_.settings[index_of("jdk.ExecutionSample")];
     if (samples.enabled) start_sampler(samples.period.interval);
 
     Writer writer(parameters_, *file_, start_);
+    if (!wait_for_vm()) return;
     const Nanos end = parameters_.duration == 0 ? kNever : start_ + parameters_.duration;
     while (thread_.sleep_until(std::min(writer.step(monotonic_now()), end)) && monotonic_now() < end) {
     }
 
     stop_sampler();
     if (parameters_.dump_on_exit || monotonic_now() >= end) writer.finish();
-    disable_events();
   }
 
   void enable_events() const {
@@ -80,6 +94,7 @@ class Recording : Pinned {
   const Parameters parameters_;
   std::optional<RecordingFile> file_;
   const Nanos start_;
+  std::atomic<bool> vm_has_started_ = false;
   ServiceThread thread_;
 };
 
@@ -108,6 +123,7 @@ void start_recording(std::string_view parameters) {
   }
   recording = started.release();
   ThreadBuffer::on_backlog([] { recording->wake(); });
+  Channel<vm::VmStarted>::subscribe([](const vm::VmStarted& /*event*/) { recording->note_vm_started(); });
   Channel<vm::VmExiting>::subscribe(on_exit);
   print_error_line(notice);
 }

@@ -45,6 +45,9 @@ struct MethodCompiled {
   Nanos end;
 };
 
+/// The class library has booted, and the program is yet to be loaded.
+struct VmStarted {};
+
 /// The process is about to end, by System.exit, Runtime.halt or DestroyJavaVM, and shutdown hooks have run. Delivered
 /// once, in a safe thread, while daemon threads may still be running. A listener may block.
 struct VmExiting {};
