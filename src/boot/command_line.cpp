@@ -53,10 +53,9 @@ void choose_heap_size(CommandLine& line, const Host& host) {
     const auto share = static_cast<std::size_t>(static_cast<double>(host.memory) * line.max_heap_percentage / 100);
     options.max_heap_size = std::max(align_down(share, 2 * kMiB), options.initial_heap_size);
   }
-  constexpr std::string_view kHeading = "Error occurred during initialization of VM";
-  if (options.max_heap_size < 2 * kMiB) throw BadOption(format("{}\nToo small maximum heap", kHeading));
+  if (options.max_heap_size < 2 * kMiB) throw ImpossibleHeap("Too small maximum heap");
   if (options.initial_heap_size > options.max_heap_size) {
-    throw BadOption(format("{}\nInitial heap size set to a larger value than the maximum heap size", kHeading));
+    throw ImpossibleHeap("Initial heap size set to a larger value than the maximum heap size");
   }
 }
 

@@ -18,6 +18,11 @@ struct BadOption : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Each option is well formed, but no heap can be as they ask.
+struct ImpossibleHeap : BadOption {
+  using BadOption::BadOption;
+};
+
 struct CommandLine {
   Options options;
   /// Lines for stderr, about options that were accepted and do nothing.

@@ -52,6 +52,12 @@ void choose_options(const JavaVMInitArgs& given) {
   chosen_options = std::move(line.options);
 }
 
+[[noreturn]] void give_up(std::FILE* stream, const std::exception& error) {
+  static_cast<void>(std::fprintf(stream, "Error occurred during initialization of VM\n%s\n", error.what()));
+  static_cast<void>(std::fflush(stream));
+  std::_Exit(1);
+}
+
 jint destroy() {
   Stage expected = Stage::kLive;
   if (!stage.compare_exchange_strong(expected, Stage::kEnding)) return JNI_ERR;
@@ -79,14 +85,14 @@ GW_EXPORT jint JNI_CreateJavaVM(JavaVM** java_vm, void** env, void* arguments) {
     choose_options(given);
     classlib::set_destroy_hook(destroy);
     start_vm();
+  } catch (const ImpossibleHeap& error) {
+    give_up(stdout, error);  // Where HotSpot says it.
   } catch (const BadOption& error) {
     print_error_line(error.what());
     stage = Stage::kUnused;
     return JNI_EINVAL;
   } catch (const std::runtime_error& error) {
-    // Half a VM cannot be taken apart again.
-    print_error_line(format("Error occurred during initialization of VM\n{}", error.what()));
-    std::_Exit(1);
+    give_up(stderr, error);  // Half a VM cannot be taken apart again.
   }
   *java_vm = classlib::java_vm();
   *env = classlib::current_env();

@@ -11,6 +11,7 @@ void register_builtins(std::string_view class_name, std::initializer_list<NamedB
 Word do_nothing(vm::Method& /*method*/, const Word* /*arguments*/) { return 0; }
 
 void register_system_builtins() {
+  register_copying_builtins();
   register_thread_builtins();
   register_runtime_builtins();
   register_unsafe_builtins();

@@ -12,12 +12,10 @@
 namespace godwit::classlib {
 namespace {
 
-void* open_jdk_library(const char* file) { return dlopen((options().java_home + "/lib/" + file).c_str(), RTLD_LAZY); }
-
 /// The command line is in the locale's encoding, which libjava knows how to read.
 jobjectArray make_platform_strings(JNIEnv* env, const std::vector<std::string>& texts) {
   static const auto decode = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(
-      dlsym(open_jdk_library("libjava.so"), "JNU_NewStringPlatform"));
+      dlsym(dlopen((options().java_home + "/lib/libjava.so").c_str(), RTLD_LAZY), "JNU_NewStringPlatform"));
   GW_CHECK(decode != nullptr);
   jobjectArray array =
       env->NewObjectArray(static_cast<jsize>(texts.size()), env->FindClass("java/lang/String"), nullptr);
@@ -48,9 +46,6 @@ GW_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 GW_EXPORT jboolean JVM_IsUseContainerSupport() { return JNI_TRUE; }
 
 GW_EXPORT jboolean JVM_IsContainerized() { return static_cast<jboolean>(options().is_limited_by_container); }
-
-/// For a compressed image.
-GW_EXPORT void* JVM_LoadZipLibrary() { return open_jdk_library("libzip.so"); }
 
 GW_EXPORT char* JVM_NativePath(char* path) { return path; }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/messages.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
@@ -149,6 +150,11 @@ bool is_error(Object* throwable, ErrorName error) {
     if (type->name == error.name && type->loader->is_boot()) return true;
   }
   return false;
+}
+
+std::string class_cast_message(const Class& actual, const Class& wanted) {
+  return format("class {} cannot be cast to class {} ({})", actual.java_name(), wanted.java_name(),
+                describe_origins(actual, wanted));
 }
 
 }  // namespace godwit::vm
