@@ -11,7 +11,8 @@ Writer::Writer(const Parameters& parameters, RecordingFile& file, Nanos start)
       file_(file),
       chunk_(start, wall_clock_now() - (monotonic_now() - start)),
       periodic_(parameters, file.path(), start),
-      next_flush_(start) {
+      next_flush_(start),
+      reported_loss_(ThreadBuffer::lost_bytes()) {
   ThreadBuffer::current().never_drop();
   periodic_.begin_chunk();
 }

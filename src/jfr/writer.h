@@ -28,7 +28,7 @@ class Writer : Pinned {
   ChunkWriter chunk_;
   PeriodicEvents periodic_;
   Nanos next_flush_;
-  std::uint64_t reported_loss_ = 0;
+  std::uint64_t reported_loss_;
 };
 
 }  // namespace godwit::jfr

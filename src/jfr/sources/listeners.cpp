@@ -1,6 +1,7 @@
 #include "jfr/sources/listeners.h"
 
 #include "gc/events.h"
+#include "gc/memory/region.h"
 #include "jfr/events/commit.h"
 #include "vm/events.h"
 
@@ -59,7 +60,8 @@ void record(const gc::PhaseEnded& phase) {
 }
 
 void record(const gc::AllocationStalled& stall) {
-  commit<"jdk.ZAllocationStall">(stall.start, stall.end - stall.start, CurrentStack{}, "Small", stall.size);
+  const std::string_view page_type = stall.size > gc::kMaxSmallSize ? "Large" : "Small";
+  commit<"jdk.ZAllocationStall">(stall.start, stall.end - stall.start, CurrentStack{}, page_type, stall.size);
 }
 
 template <typename... Events>

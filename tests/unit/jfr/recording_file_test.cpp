@@ -1,0 +1,100 @@
+#include "jfr/output/recording_file.h"
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+
+namespace godwit::jfr {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RecordingFileTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::string name = testing::TempDir() + "recording-XXXXXX";
+    ASSERT_NE(mkdtemp(name.data()), nullptr);
+    folder = name;
+    path = folder / "out.jfr";
+  }
+
+  void TearDown() override { fs::remove_all(folder); }
+
+  std::string contents() const {
+    std::string text;
+    std::getline(std::ifstream(path), text);
+    return text;
+  }
+
+  std::ptrdiff_t file_count() const { return std::distance(fs::directory_iterator(folder), {}); }
+
+  fs::path folder;
+  fs::path path;
+};
+
+TEST_F(RecordingFileTest, ShowsEachUpdateWholeAndLeavesOneFile) {
+  {
+    RecordingFile file(path);
+    file.update({1, "aa.", 0, "1"});
+    EXPECT_EQ(contents(), "1aa.");
+    file.update({3, "bb.", 0, "2"});
+    EXPECT_EQ(contents(), "2aabb.");
+    file.update({7, "c.", 6, "3"});
+    EXPECT_EQ(contents(), "2aabb.3c.");
+    file.update({8, "d.", 6, "4"});
+    EXPECT_EQ(contents(), "2aabb.4cd.");
+  }
+  EXPECT_EQ(file_count(), 1);
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(RecordingFileTest, KeepsAnEarlierFileUntilTheFirstUpdate) {
+  std::ofstream(path) << "earlier";
+  { const RecordingFile unused(path); }
+  EXPECT_EQ(contents(), "earlier");
+  EXPECT_EQ(file_count(), 1);
+  RecordingFile(path).update({1, "a", 0, "1"});
+  EXPECT_EQ(contents(), "1a");
+}
+
+TEST_F(RecordingFileTest, AFailedUpdateChangesNothing) {
+  RecordingFile file(path);
+  file.update({1, "a.", 0, "1"});
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{100, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  EXPECT_THROW(file.update({2, std::string(200, 'b'), 0, "2"}), std::system_error);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  static_cast<void>(std::signal(SIGXFSZ, handler));
+  EXPECT_EQ(contents(), "1a.");
+}
+
+TEST_F(RecordingFileTest, LeavesAloneAFileThatTookItsPlace) {
+  RecordingFile file(path);
+  file.update({1, "a", 0, "1"});
+  fs::remove(path);
+  std::ofstream(path) << "another";
+  EXPECT_THROW(file.update({2, "b", 0, "2"}), std::runtime_error);
+  EXPECT_EQ(contents(), "another");
+}
+
+TEST_F(RecordingFileTest, WritesThroughALink) {
+  std::ofstream(path) << "earlier";
+  fs::create_symlink(path, folder / "link");
+  RecordingFile(folder / "link").update({1, "a", 0, "1"});
+  EXPECT_EQ(contents(), "1a");
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+}
+
+TEST_F(RecordingFileTest, RefusesWhatCannotBeAFile) {
+  EXPECT_THROW(RecordingFile(folder / "missing" / "out.jfr"), std::system_error);
+  EXPECT_THROW(RecordingFile{folder}, std::runtime_error);
+}
+
+}  // namespace
+}  // namespace godwit::jfr
