@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "vm/classes/initialization.h"
+#include "vm/classes/access.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/classfile/descriptor.h"
@@ -13,7 +13,6 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/thread.h"
 
 namespace godwit::vm {
 namespace {
@@ -44,10 +43,7 @@ gc::Slot& element_of(Handle array, std::size_t index) { return array.array()->el
 
 Class& load_accessible(Class& from, std::string_view descriptor) {
   Class& type = from.loader->load_descriptor(descriptor);
-  if (!type.is_primitive() && !can_access(from, type)) {
-    throw_new(errors::kIllegalAccess,
-              format("failed to access class {} from class {}", type.java_name(), from.java_name()));
-  }
+  if (!type.is_primitive()) check_access(from, type);
   return type;
 }
 
@@ -120,8 +116,6 @@ Handle make_static_arguments(Class& from, std::span<const PoolIndex> indexes) {
 /// Resolves what a dynamic constant or call site names (JVMS 5.4.3.6), and passes it to `upcall` with `extra`.
 template <typename... Extra>
 Handle bootstrap(KnownMethod& upcall, Class& from, PoolIndex index, Extra... extra) {
-  // A constant that is among its own arguments recurses through here, and may do so without calling any Java code.
-  if (address_of(__builtin_frame_address(0)) < Thread::current().stack_limit) throw_object(make_stack_overflow_error());
   const BootstrapMethod& method = from.file->bootstrap_methods[from.file->pool.entries[index].first];
   const auto [name, descriptor] = from.file->pool.name_and_type_of(index);
   try {
@@ -138,9 +132,7 @@ Handle bootstrap(KnownMethod& upcall, Class& from, PoolIndex index, Extra... ext
 }
 
 CallSiteLink link_to(Handle member_name, Handle appendix_box) {
-  Method* target = method_of_member_name(member_name.get());
-  initialize(*target->holder);
-  return {target, Handle(element_of(appendix_box, 0).load())};
+  return {method_of_member_name(member_name.get()), Handle(element_of(appendix_box, 0).load())};
 }
 
 }  // namespace

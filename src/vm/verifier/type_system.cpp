@@ -22,7 +22,6 @@ TypeSystem::TypeSystem(Class& current)
   named("java/lang/Object");  // Takes kObjectId.
   current_type_ = current.is_hidden ? exactly(current) : named(current.name);
   classes_[current_type_.id].loaded = &current;
-  class_constants_[current.file->this_class] = current_type_;
 }
 
 SlotType TypeSystem::named(std::string_view name) {
@@ -58,7 +57,11 @@ SlotType TypeSystem::of_class_constant(PoolIndex index) {
   SlotType& type = class_constants_[index];
   if (type == kTop) {
     const std::string_view name = pool().text_of(index);
-    type = name.starts_with('[') ? of_descriptor(name) : named(name);
+    if (name == current_.file->name()) {
+      type = current_type_;  // In a descriptor, the same name would not mean a hidden class.
+    } else {
+      type = name.starts_with('[') ? of_descriptor(name) : named(name);
+    }
   }
   return type;
 }
