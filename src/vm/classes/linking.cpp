@@ -25,7 +25,7 @@ void constrain_override(const Class& type, const Method& selected, const Method&
              "of the selected method's type {} and the class loader {} for its super type {} have different Class "
              "objects for the type {} used in the signature ({}; {})",
              type.java_name(), selected.describe(), holder.loader->label(), holder.java_name(), parent.loader->label(),
-             parent.java_name(), *disputed, describe_origin(holder), describe_origin(parent)));
+             parent.java_name(), *disputed, describe_lineage(holder), describe_lineage(parent)));
 }
 
 void constrain_overrides(Class& type) {

@@ -23,6 +23,7 @@ namespace {
 constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
 
 constinit KnownField<Loader*> loader_record{kClassLoader, "vmLoader"};
+constinit KnownField<Object*> loader_parent{kClassLoader, "parent"};
 constinit KnownField<Object*> loader_name{kClassLoader, "name"};
 constinit KnownField<Object*> loader_name_and_id{kClassLoader, "nameAndId"};
 constinit KnownField<Object*> loader_unnamed_module{kClassLoader, "unnamedModule"};
@@ -38,8 +39,10 @@ LoaderKind kind_of(const Class& loader_class) {
   return LoaderKind::kUser;
 }
 
-std::string text_or(Object* string, std::string fallback) {
-  return string == nullptr ? std::move(fallback) : utf8_of(string);
+std::string label_of(Object* java_loader) {
+  if (java_loader == nullptr) return "'bootstrap'";
+  Object* label = loader_name_and_id.get(java_loader);
+  return label == nullptr ? Class::of(java_loader).java_name() : utf8_of(label);
 }
 
 }  // namespace
@@ -53,7 +56,8 @@ struct Loader::State {
   Class* object_class = nullptr;
   bool is_parallel_capable = true;
   std::string name;
-  std::string label = "'bootstrap'";
+  std::string label;
+  std::string parent_label;
   Module unnamed_module;
 
   Mutex lock{LockRank::kLeaf};
@@ -66,14 +70,15 @@ struct Loader::State {
 };
 
 Loader::Loader(Object* java_loader) : state_(std::make_unique<State>(*this)) {
-  if (java_loader == nullptr) return;
   State& state = *state_;
+  state.label = label_of(java_loader);
+  if (java_loader == nullptr) return;
   state.object = heap().strong_roots().allocate(java_loader);
   state.object_class = &Class::of(java_loader);
   state.kind = kind_of(*state.object_class);
   state.is_parallel_capable = loader_lock_map.get(java_loader) != nullptr;
-  state.name = text_or(loader_name.get(java_loader), "");
-  state.label = text_or(loader_name_and_id.get(java_loader), state.object_class->java_name());
+  if (Object* name = loader_name.get(java_loader)) state.name = utf8_of(name);
+  if (state.kind == LoaderKind::kUser) state.parent_label = label_of(loader_parent.get(java_loader));
   state.unnamed_module.bind(loader_unnamed_module.get(java_loader));
 }
 
@@ -99,6 +104,7 @@ Object* Loader::object() const { return state_->object == nullptr ? nullptr : st
 std::string Loader::name() const { return state_->name; }
 Class* Loader::object_class() const { return state_->object_class; }
 const std::string& Loader::label() const { return state_->label; }
+const std::string& Loader::parent_label() const { return state_->parent_label; }
 bool Loader::is_trusted() const { return state_->kind <= LoaderKind::kPlatform; }
 Object* Loader::loading_lock() const { return state_->is_parallel_capable ? nullptr : object(); }
 Module& Loader::unnamed_module() { return state_->unnamed_module; }
@@ -178,7 +184,7 @@ Class& Loader::record(Class& type) {
   throw_new(errors::kLinkage,
             format("loader constraint violation: loader {0} wants to load {1} {2}. A different {1} with the same name "
                    "was previously loaded by {3}. ({4})",
-                   label(), kind_name(type), type.java_name(), required->loader->label(), describe_origin(*required)));
+                   label(), kind_name(type), type.java_name(), required->loader->label(), describe_lineage(*required)));
 }
 
 void Loader::adopt(Class& type, std::unique_ptr<Arena> arena) {

@@ -74,6 +74,8 @@ class Loader : Pinned {
 
   /// As HotSpot's messages give it: 'bootstrap', 'app' or com.example.Loader @1b6d3586.
   const std::string& label() const;
+  /// The same of its parent. Empty for the JDK's own three loaders.
+  const std::string& parent_label() const;
   /// The boot or the platform loader, whose classes may use the VM's annotations and the java packages.
   bool is_trusted() const;
   /// Its monitor is held while it loads or defines a class. Null if it is parallel-capable.

@@ -86,6 +86,10 @@ Method* select_from_interface(const Class& receiver, const Method& resolved) {
     for (const Method* method : inherited.defaults) message += format(" {}.{}", method->holder->name, method->name());
     throw_new(errors::kIncompatibleClassChange, message);
   }
+  if (selected == nullptr && !resolved.is(Access::kAbstract)) {
+    throw_new(errors::kAbstractMethod,
+              format("Method {}.{}{} is abstract", receiver.name, resolved.name(), resolved.descriptor()));
+  }
   std::string message =
       format("Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.",
              receiver.java_name(), resolved.is(Access::kAbstract) ? "abstract " : "",

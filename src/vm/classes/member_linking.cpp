@@ -49,8 +49,8 @@ void check_constraints(const MemberReference& reference, const Class& holder) {
       format("loader constraint violation: when resolving {} the class loader {} of the current class, {}, and the "
              "class loader {} for the {}'s defining {}, {}, have different Class objects for the type {}{} ({}; {})",
              member, from.loader->label(), from.name, holder.loader->label(), is_field ? "field" : "method",
-             kind_name(holder), holder.name, *disputed, is_field ? "" : " used in the signature", describe_origin(from),
-             describe_origin(holder)));
+             kind_name(holder), holder.name, *disputed, is_field ? "" : " used in the signature",
+             describe_lineage(from), describe_lineage(holder)));
 }
 
 void check_final_write(const MemberReference& reference, const Field& field) {

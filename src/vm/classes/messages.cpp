@@ -26,6 +26,11 @@ std::string describe_origin(const Origin& origin) {
   return format("{} is in {}", origin.java_name, module_and_loader(*origin.module));
 }
 
+std::string describe_lineage(const Class& type) {
+  const std::string& parent = type.loader->parent_label();
+  return describe_origin(type) + (parent.empty() ? "" : ", parent loader " + parent);
+}
+
 std::string describe_origins(const Origin& first, const Origin& second) {
   if (first.module != second.module) return format("{}; {}", describe_origin(first), describe_origin(second));
   return format("{} and {} are in {}", first.java_name, second.java_name, module_and_loader(*first.module));
@@ -48,7 +53,7 @@ std::string describe_module_barrier(const Origin& from, const Class& type) {
 
 void throw_duplicate_definition(const Loader& loader, const Class& existing) {
   throw_new(errors::kLinkage, format("loader {} attempted duplicate {} definition for {}. ({})", loader.label(),
-                                     kind_name(existing), existing.java_name(), describe_origin(existing)));
+                                     kind_name(existing), existing.java_name(), describe_lineage(existing)));
 }
 
 }  // namespace godwit::vm

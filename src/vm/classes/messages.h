@@ -18,6 +18,8 @@ struct Origin {
 
 /// "A is in unnamed module of loader 'app'".
 std::string describe_origin(const Origin& origin);
+/// The same, with the loader's parent.
+std::string describe_lineage(const Class& type);
 /// "A and B are in ...", or each by itself if their modules differ.
 std::string describe_origins(const Origin& first, const Origin& second);
 

@@ -92,7 +92,8 @@ class Definition {
       throw_new(errors::kNoClassDefFound, format("{} (wrong name: {})", name, file_->name()));
     }
     if (name.starts_with("java/") && !loader_.is_trusted()) {
-      throw_new(kSecurity, format("Prohibited package name: {}", dotted(package_name_of(name))));
+      throw_new(kSecurity, format("Class loader (instance of): {} tried to load prohibited package name: {}",
+                                  loader_.label(), dotted(package_name_of(name))));
     }
     return request_.hidden ? arena_->copy_text(format("{}+0x{:016x}", name, address_of(file_))) : file_->name();
   }
