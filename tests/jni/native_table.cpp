@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,16 @@ namespace {
 
 void call_static(JNIEnv* env, jclass type, const char* name) {
   env->CallStaticVoidMethod(type, env->GetStaticMethodID(type, name, "()V"));
+}
+
+void collect_in_new_thread(JavaVM* vm) {
+  std::thread([vm] {
+    void* found = nullptr;
+    vm->AttachCurrentThread(&found, nullptr);
+    auto* env = static_cast<JNIEnv*>(found);
+    call_static(env, env->FindClass("NativeTable"), "collect");
+    vm->DetachCurrentThread();
+  }).join();
 }
 
 template <typename Range>
@@ -191,12 +202,14 @@ NATIVE void Java_NativeTable_arrays(JNIEnv* env, jclass type) {
   env->ReleaseIntArrayElements(array, elements, JNI_ABORT);
   show("commit, then abort", contents());
 
-  call_static(env, type, "collect");
+  JavaVM* vm = nullptr;
+  env->GetJavaVM(&vm);
   jboolean is_copy = JNI_TRUE;
   auto* outer = static_cast<jint*>(env->GetPrimitiveArrayCritical(array, &is_copy));
   auto* inner = static_cast<jint*>(env->GetPrimitiveArrayCritical(array, nullptr));
   inner[1] = 5;
   env->ReleasePrimitiveArrayCritical(array, inner, 0);
+  collect_in_new_thread(vm);
   outer[2] = 6;
   env->ReleasePrimitiveArrayCritical(array, outer, 0);
   call_static(env, type, "collect");

@@ -78,7 +78,7 @@ GW_EXPORT jobject JVM_NewMultiArray(JNIEnv*, jclass component, jintArray dimensi
   return enter_vm([&] {
     const auto given = checked_array(object_of(dimensions))->elements<std::int32_t>();
     Class& type = class_of(component);
-    if (given.empty() || given.size() > kMaxDimensions) vm::throw_new(kIllegalArgument, "Wrong number of dimensions");
+    if (given.empty() || given.size() > kMaxDimensions) vm::throw_new(kIllegalArgument);
     const std::vector lengths(given.begin(), given.end());  // The array may move.
     return vm::allocate_multi_array(array_class_of(type, lengths), lengths);
   });
