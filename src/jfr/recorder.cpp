@@ -57,13 +57,11 @@ class Recording : Pinned {
     return true;
   }
 
-  /// A VM that cannot boot is not worth replacing an earlier recording for. One that boots slowly is.
+  /// A VM that cannot boot is not worth replacing an earlier recording for.
   bool wait_for_vm() {
-    const Nanos deadline = start_ + kNanosPerSecond;
-    while (!vm_has_started_ && monotonic_now() < deadline) {
-      if (!thread_.sleep_until(deadline)) return vm_has_started_;
+    while (!vm_has_started_ && thread_.sleep_until(kNever)) {
     }
-    return true;
+    return vm_has_started_;
   }
 
   void record() {

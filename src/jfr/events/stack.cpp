@@ -7,7 +7,7 @@ namespace godwit::jfr {
 Stack Stack::of_current_thread() {
   Stack stack;
   const vm::Thread* thread = vm::Thread::current_or_null();
-  if (thread == nullptr || thread->state.load(std::memory_order_relaxed) != vm::ThreadState::kRunning) return stack;
+  if (thread == nullptr || thread->is_safe()) return stack;
   vm::StackWalker walker(*thread);
   while (walker.next() && stack.push(walker.activation())) {
   }

@@ -37,7 +37,7 @@ struct Slot {
 };
 
 Outcome walk(const vm::Thread& self, const ucontext_t& context, Stack& stack) {
-  if (self.state.load(std::memory_order_relaxed) != vm::ThreadState::kRunning) return Outcome::kNotInJava;
+  if (self.is_safe() || self.frames.entry == nullptr) return Outcome::kNotInJava;
   stack.clear();
   if (!vm::walk_interrupted(self, context, [&](const vm::Activation& frame) { return stack.push(frame); })) {
     return Outcome::kLost;
@@ -97,7 +97,7 @@ class Sampler {
     vm::for_each_thread([&](vm::Thread& thread) {
       const std::size_t position = count++;
       if (position < first || first_to_sample_ != 0) return;
-      if (thread.state.load(std::memory_order_relaxed) != vm::ThreadState::kRunning) return;
+      if (thread.is_safe()) return;
       if (!signal(thread, now)) first_to_sample_ = position;
     });
   }

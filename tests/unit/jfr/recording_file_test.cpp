@@ -2,26 +2,44 @@
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+
+namespace {
+bool can_exchange = true;
+}  // namespace
+
+/// Takes the C library's place, to stand for a file system that cannot exchange names.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's are reserved names.
+extern "C" int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned how) noexcept {
+  if (can_exchange || how == 0) return static_cast<int>(syscall(SYS_renameat2, from_folder, from, to_folder, to, how));
+  errno = EINVAL;
+  return -1;
+}
 
 namespace godwit::jfr {
 namespace {
 
 namespace fs = std::filesystem;
 
-class RecordingFileTest : public testing::Test {
+class RecordingFileTest : public testing::TestWithParam<bool> {
  protected:
   void SetUp() override {
+    can_exchange = GetParam();
     std::string name = testing::TempDir() + "recording-XXXXXX";
     ASSERT_NE(mkdtemp(name.data()), nullptr);
     folder = name;
     path = folder / "out.jfr";
   }
 
-  void TearDown() override { fs::remove_all(folder); }
+  void TearDown() override {
+    can_exchange = true;
+    fs::remove_all(folder);
+  }
 
   std::string contents() const {
     std::string text;
@@ -35,7 +53,9 @@ class RecordingFileTest : public testing::Test {
   fs::path path;
 };
 
-TEST_F(RecordingFileTest, ShowsEachUpdateWholeAndLeavesOneFile) {
+INSTANTIATE_TEST_SUITE_P(CanExchange, RecordingFileTest, testing::Bool());
+
+TEST_P(RecordingFileTest, ShowsEachUpdateWholeAndLeavesOneFile) {
   {
     RecordingFile file(path);
     file.update({1, "aa.", 0, "1"});
@@ -51,7 +71,7 @@ TEST_F(RecordingFileTest, ShowsEachUpdateWholeAndLeavesOneFile) {
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
-TEST_F(RecordingFileTest, KeepsAnEarlierFileUntilTheFirstUpdate) {
+TEST_P(RecordingFileTest, KeepsAnEarlierFileUntilTheFirstUpdate) {
   std::ofstream(path) << "earlier";
   { const RecordingFile unused(path); }
   EXPECT_EQ(contents(), "earlier");
@@ -60,7 +80,7 @@ TEST_F(RecordingFileTest, KeepsAnEarlierFileUntilTheFirstUpdate) {
   EXPECT_EQ(contents(), "1a");
 }
 
-TEST_F(RecordingFileTest, AFailedUpdateChangesNothing) {
+TEST_P(RecordingFileTest, AFailedUpdateChangesNothing) {
   RecordingFile file(path);
   file.update({1, "a.", 0, "1"});
   rlimit usual{};
@@ -74,7 +94,7 @@ TEST_F(RecordingFileTest, AFailedUpdateChangesNothing) {
   EXPECT_EQ(contents(), "1a.");
 }
 
-TEST_F(RecordingFileTest, LeavesAloneAFileThatTookItsPlace) {
+TEST_P(RecordingFileTest, LeavesAloneAFileThatTookItsPlace) {
   RecordingFile file(path);
   file.update({1, "a", 0, "1"});
   fs::remove(path);
@@ -83,7 +103,7 @@ TEST_F(RecordingFileTest, LeavesAloneAFileThatTookItsPlace) {
   EXPECT_EQ(contents(), "another");
 }
 
-TEST_F(RecordingFileTest, WritesThroughALink) {
+TEST_P(RecordingFileTest, WritesThroughALink) {
   std::ofstream(path) << "earlier";
   fs::create_symlink(path, folder / "link");
   RecordingFile(folder / "link").update({1, "a", 0, "1"});
@@ -91,7 +111,7 @@ TEST_F(RecordingFileTest, WritesThroughALink) {
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
 }
 
-TEST_F(RecordingFileTest, RefusesWhatCannotBeAFile) {
+TEST_P(RecordingFileTest, RefusesWhatCannotBeAFile) {
   EXPECT_THROW(RecordingFile(folder / "missing" / "out.jfr"), std::system_error);
   EXPECT_THROW(RecordingFile{folder}, std::runtime_error);
 }
