@@ -20,13 +20,13 @@
 #include "jit/compiler.h"
 #include "vm/classes/loader.h"
 #include "vm/events.h"
-#include "vm/events.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/threads/collector_runtime.h"
 #include "vm/threads/lifecycle.h"
+#include "vm/threads/safepoint.h"
 
 namespace godwit::boot {
 namespace {
@@ -104,6 +104,7 @@ void start_vm() {
   start_time = monotonic_now();
   require_supported_jdk(options().java_home);
   install_crash_report();
+  vm::prepare_safepoints();
   interp::generate();
   register_builtins();
   vm::create_heap();

@@ -12,11 +12,23 @@ namespace {
 
 using vm::kBuiltin;
 
+constexpr std::string_view kRecorder = "jdk/jfr/internal/JVM";
+
 void refuse_foreign_linker() { vm::throw_unimplemented("the foreign function linker"); }
 void refuse_management() { vm::throw_unimplemented("java.lang.management"); }
 void refuse_continuations() { vm::throw_unimplemented("continuations"); }
 void refuse_recorder_api() { vm::throw_unimplemented("the jdk.jfr API"); }
 void refuse_counters() { vm::throw_unimplemented("reading the performance counters of a process"); }
+
+bool yes() { return true; }
+
+/// A reader takes the ids of types from the file. Those of the library's own descriptions need only differ.
+std::int64_t unused_type_id() {
+  static std::atomic<std::int64_t> last = 0;
+  return ++last;
+}
+
+Address type_id_of(vm::Object* mirror) { return address_of(&vm::Class::from_mirror(mirror)); }
 
 Word refuse_call(std::string_view function) {
   if (vm::Thread::current_or_null() == nullptr) fatal(format("{} is not implemented", function));
@@ -44,9 +56,17 @@ void register_absent_features() {
   // The Vector API then runs as scalar code.
   register_builtins("jdk/internal/vm/vector/VectorSupport",
                     {{"registerNatives", do_nothing}, {"getMaxLaneCount", do_nothing}});
-  register_builtins("jdk/internal/foreign/abi/SharedUtils", {{"nativeLinker", kBuiltin<refuse_foreign_linker>}});
+  register_builtins("jdk/internal/foreign/abi/SharedUtils", {{"getSystemLinker", kBuiltin<refuse_foreign_linker>}});
   register_builtins("java/lang/management/ManagementFactory", {{"loadNativeLib", kBuiltin<refuse_management>}});
-  register_builtins("jdk/jfr/internal/JVM", {{"registerNatives", kBuiltin<refuse_recorder_api>}});
+  // The library takes the refusal to mean that it cannot record. The rest lets it read recordings, as `jfr` does.
+  register_builtins(kRecorder, {{"isAvailable", kBuiltin<refuse_recorder_api>}, {"isProduct", kBuiltin<yes>}});
+  vm::register_builtin(kRecorder, "getTypeId", "(Ljava/lang/String;)J", kBuiltin<unused_type_id>);
+  vm::register_builtin(kRecorder, "getTypeId", "(Ljava/lang/Class;)J", kBuiltin<type_id_of>);
+  for (const std::string_view name :
+       {"registerNatives", "subscribeLogLevel", "setFileNotification", "setMemorySize", "setThreadBufferSize",
+        "setGlobalBufferCount", "setGlobalBufferSize", "setDumpPath", "setStackDepth"}) {
+    register_builtins(kRecorder, {{name, do_nothing}});
+  }
   register_builtins("jdk/internal/perf/Perf", {{"attach0", kBuiltin<refuse_counters>}});
 }
 

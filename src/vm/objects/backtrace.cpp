@@ -57,7 +57,7 @@ std::size_t capture(const Class& throwable_class, std::span<Word> words) {
 }  // namespace
 
 void fill_in_stack_trace(Handle throwable) {
-  std::array<Word, 1 + kMaxDepth> words;  // NOLINT(cppcoreguidelines-pro-type-member-init): 8 KiB, mostly unused.
+  std::array<Word, 1 + kMaxDepth> words;  // Not zeroed: most traces use little of it.
   const auto used = static_cast<std::int32_t>(capture(Class::of(throwable.get()), words));
   Array* backtrace = allocate_array(Type::kLong, used);
   std::copy_n(words.begin(), used, words_of(backtrace).begin());

@@ -35,11 +35,13 @@ const FunctionRef<void(Thread&)>* handshake_work = nullptr;
 std::atomic<std::uint32_t> alerts = 0;
 std::atomic<bool> requester_sleeps = false;
 
-void fence_all_processors() {
+/// The kernel takes 10 to 20 ms over this in a process that has several threads.
+void register_for_fences() {
   static const bool registered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
   if (!registered) fatal("the kernel refuses membarrier(2), which Godwit needs to stop threads");
-  GW_CHECK(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
 }
+
+void fence_all_processors() { GW_CHECK(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0); }
 
 Thread* running_thread_or_null() {
   Thread* self = Thread::current_or_null();
@@ -50,6 +52,7 @@ Thread* running_thread_or_null() {
 void begin_operation() GW_ACQUIRES(operation_lock) {
   std::optional<BlockedScope> blocked;
   if (running_thread_or_null() != nullptr) blocked.emplace();
+  register_for_fences();
   operation_lock.lock();
 }
 
@@ -119,6 +122,15 @@ void Thread::answer_requests() {
     }
   }
   catch_up();
+}
+
+void prepare_safepoints() {
+  const auto run = [](void* /*unused*/) -> void* {
+    register_for_fences();
+    return nullptr;
+  };
+  pthread_t thread{};
+  if (pthread_create(&thread, nullptr, run, nullptr) == 0) pthread_detach(thread);
 }
 
 void pause_all(FunctionRef<void()> work) {

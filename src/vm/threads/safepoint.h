@@ -9,6 +9,9 @@
 
 namespace godwit::vm {
 
+/// Starts, in the background, what the first operation would otherwise have to wait for.
+void prepare_safepoints();
+
 /// Runs `work` while every other thread is safe.
 void pause_all(FunctionRef<void()> work);
 
