@@ -146,7 +146,7 @@ Class* Loader::ask_java_loader(std::string_view name) {
     if (Class* type = find_loaded(name)) return type;
   }
   const Handle java_name(make_string(dotted(name)));
-  Object* mirror = load_class.call<Object*>(Handle(object()), java_name);
+  auto* mirror = load_class.call<Object*>(Handle(object()), java_name);
   if (mirror == nullptr) return nullptr;
   Class& type = Class::from_mirror(mirror);
   if (type.name != name || type.is_primitive() || type.is_hidden) return nullptr;
