@@ -37,6 +37,7 @@ ControlFlow::Block& ControlFlow::reach(const Key& key) {
   const auto [place, is_new] = blocks_.try_emplace(key);
   if (is_new) {
     if (key.is_code) place->second.stack = stack_.shape();
+    place->second.returns = returns_;
     waiting_.insert(key);
   }
   require(!key.is_code || place->second.stack.size() == stack_.size(), "its stack has two heights at one place");
@@ -63,6 +64,7 @@ std::optional<Bci> ControlFlow::start_next_block() {
   Block& block = blocks_[key];
   block.start = block_start_ = writer_.size();
   subroutine_ = key.subroutine;
+  returns_ = block.returns;
   stack_.restart(block.stack);
   writer_.set_bci(key.bci);
   if (!key.is_code) {
@@ -79,6 +81,7 @@ std::optional<Bci> ControlFlow::start_next_block() {
 void ControlFlow::cover_finished_block() {
   const std::optional<Bci> bci = std::exchange(block_bci_, std::nullopt);
   if (!bci || block_start_ == writer_.size()) return;
+  returns_ = blocks_[{subroutine_, *bci}].returns;  // A handler can rely only on what the block began with.
   for (std::size_t i = 0; i < code_.handlers.size(); ++i) {
     const ExceptionHandler& handler = code_.handlers[i];
     if (!covers(handler, *bci)) continue;
@@ -106,7 +109,7 @@ void ControlFlow::call_subroutine(const Instruction& jsr) {
   int callee = 1;
   const auto is_this_call = [&](const Subroutine& each) { return each.caller == caller && each.jsr.bci == jsr.bci; };
   while (callee < std::ssize(subroutines_) && !is_this_call(subroutines_[callee])) ++callee;
-  if (callee == std::ssize(subroutines_)) subroutines_.push_back({caller, jsr, std::nullopt});
+  if (callee == std::ssize(subroutines_)) subroutines_.push_back({caller, jsr});
   require(callee < 10'000, "it has more than 10,000 calls of subroutines");
 
   stack_.push({.type = Type::kRef, .is_constant = true, .subroutine = callee});
@@ -115,8 +118,8 @@ void ControlFlow::call_subroutine(const Instruction& jsr) {
 }
 
 void ControlFlow::return_from_subroutine(Slot slot) {
-  int left = subroutine_;
-  while (left != 0 && subroutines_[left].return_slot != slot) left = subroutines_[left].caller;
+  int left = returns_.contains(slot) ? subroutine_ : 0;
+  while (left != 0 && subroutines_[left].jsr.operand != returns_[slot]) left = subroutines_[left].caller;
   require(left != 0, "it returns from a subroutine that it has not called");
   go_on({subroutines_[left].caller, subroutines_[left].jsr.next});
 }

@@ -29,7 +29,7 @@ class ControlFlow {
   /// Ends the block with control going to `target`, which is written next if that saves a Goto.
   void go_on_at(Bci target) { go_on({subroutine_, target}); }
   void call_subroutine(const Instruction& jsr);
-  void note_return_address(int subroutine, Slot slot) { subroutines_[subroutine].return_slot = slot; }
+  void note_return_address(int subroutine, Slot slot) { returns_[slot] = subroutines_[subroutine].jsr.operand; }
   void return_from_subroutine(Slot slot);
 
   /// Writes the distances of jumps, and the handlers.
@@ -47,15 +47,19 @@ class ControlFlow {
     auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
 
+  /// The entry of the subroutine whose return address was last stored in each slot. Wherever verified code reads one,
+  /// all paths agree on it.
+  using ReturnAddresses = std::map<Slot, Bci>;
+
   struct Block {
     std::vector<Operand> stack;
+    ReturnAddresses returns;
     std::optional<OpIndex> start;
   };
 
   struct Subroutine {
     int caller;
     Instruction jsr;
-    std::optional<Slot> return_slot;
   };
 
   /// A run of operations that one of the method's handlers covers.
@@ -85,6 +89,7 @@ class ControlFlow {
 
   // The block that is being written.
   int subroutine_ = 0;
+  ReturnAddresses returns_;
   std::optional<Bci> block_bci_;
   OpIndex block_start_ = 0;
 };
