@@ -85,6 +85,12 @@ public class LinkVerifierRules {
             jsr(c.astore(1), sub).aload(1).instanceOf(CD_Exception).iload(0).iadd().ireturn();
             ret(c.labelBinding(sub).astore(2).iinc(0, 10), 2).exceptionCatchAll(start, handler, handler);
         });
+        run(OLD, "return address in two locals", c -> {
+            Label outer = c.newLabel(), inner = c.newLabel();
+            jsr(c.iconst_0().istore(0), outer).iload(0).ireturn();
+            ret(jsr(c.labelBinding(outer).dup().astore(3).astore(1), inner).iinc(0, 10), 3);
+            ret(c.labelBinding(inner).dup().astore(1).astore(2).iinc(0, 1), 1);
+        });
         run(OLD, "recursive subroutine", c -> {
             Label sub = c.newLabel();
             jsr(c, sub).iconst_0().ireturn();
@@ -115,6 +121,8 @@ public class LinkVerifierRules {
                 .arraylength().ireturn());
         run(OLD, "int and float on the stack", c -> either(c, a -> a.iconst_0(), b -> b.fconst_0()).pop().iconst_0().ireturn());
         run(OLD, "int and float in a local", c -> either(c, a -> a.iconst_0().istore(0), b -> b.fconst_0().fstore(0)).iconst_1().ireturn());
+        run(OLD, "interface and an absent class", c -> either(c, a -> a.aconst_null().checkcast(CD_List), b -> b.aconst_null().checkcast(ABSENT))
+                .instanceOf(CD_List).ireturn());
         for (int version : new int[] {OLD, TRANSITIONAL, CURRENT}) {
             run(version, "dead code", c -> c.iconst_1().ireturn().fconst_0().ireturn());
         }

@@ -11,6 +11,9 @@ namespace {
 
 using Kind = SlotType::Kind;
 
+/// Frames take memory in proportion to their number times their size, which a small class file can make huge.
+constexpr std::size_t kMaxFrameBytes = 256 * kMiB;
+
 /// Sets `known` and returns whether that changed it.
 template <typename T>
 bool update(T& known, const T& value) {
@@ -89,7 +92,10 @@ class TypeInference {
     if (method_.at(target) == nullptr) reject("control runs off the end of the code");
     const auto [place, is_first] = frames_.try_emplace(target, frame);
     TypeFrame& known = place->second;
-    if (is_first) known.stack.assign(stack.begin(), stack.end());
+    if (is_first) {
+      known.stack.assign(stack.begin(), stack.end());
+      account_for(known);
+    }
     bool changed = is_first;
     changed |= merge_stack(known.stack, stack, target);
     for (std::size_t i = 0; i < known.locals.size(); ++i) {
@@ -98,6 +104,12 @@ class TypeInference {
     changed |= update(known.this_is_uninitialized, known.this_is_uninitialized || frame.this_is_uninitialized);
     changed |= merge_subroutines(known.subroutines, frame.subroutines);
     if (changed) pending_.insert(target);
+  }
+
+  void account_for(const TypeFrame& kept) {
+    frame_bytes_ += (kept.locals.size() + kept.stack.size()) * sizeof(SlotType) +
+                    kept.subroutines.size() * (sizeof(ActiveSubroutine) + method_.code().max_locals / 8);
+    if (frame_bytes_ > kMaxFrameBytes) reject("the method is too complex to verify without stack maps");
   }
 
   bool merge_stack(std::vector<SlotType>& known, std::span<const SlotType> arriving, Bci target) const {
@@ -128,7 +140,7 @@ class TypeInference {
       }
     }
     Subroutine& subroutine = subroutines_[entry];
-    subroutine.callers[jsr.next] = frame;
+    if (subroutine.callers.insert_or_assign(jsr.next, frame).second) account_for(frame);
     frame.subroutines.push_back({entry, std::vector<bool>(method_.code().max_locals)});
     arrive(entry, frame, frame.stack);
     if (subroutine.ret) resume_caller(entry, jsr.next);
@@ -168,6 +180,7 @@ class TypeInference {
   std::map<Bci, Subroutine> subroutines_;  // By entry.
   /// Taken lowest first, so that compiled code is mostly seen after all that leads to it.
   std::set<Bci> pending_;
+  std::size_t frame_bytes_ = 0;
 };
 
 }  // namespace

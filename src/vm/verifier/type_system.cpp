@@ -108,7 +108,8 @@ SlotType TypeSystem::merge(SlotType first, SlotType second) {
 }
 
 SlotType TypeSystem::common_superclass(ClassId first, ClassId second) {
-  if (first == kObjectId || second == kObjectId) return kObject;
+  // Object serves for any interface, so the second class need not be loaded then.
+  if (first == kObjectId || second == kObjectId || load(first).is_interface()) return kObject;
   Class* common = &load(first);
   const Class& other = load(second);
   while (!other.is_subtype_of(*common)) common = common->super;
