@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.constantpool.ConstantDynamicEntry;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
 import java.lang.constant.DirectMethodHandleDesc;
@@ -25,12 +26,14 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 public class InvokeConstants {
     static final ClassDesc SELF = ClassDesc.of("InvokeConstants");
-    static final DirectMethodHandleDesc DESCRIBE = ofConstantBootstrap(SELF, "describe", CD_Object, CD_Object.arrayType());
+    static final DirectMethodHandleDesc DESCRIBE =
+            ofConstantBootstrap(SELF, "describe", CD_Object, CD_Object.arrayType());
     static final DirectMethodHandleDesc FIRST = ofConstantBootstrap(SELF, "first", CD_Object, CD_Object);
     static final DirectMethodHandleDesc SITE = ofCallsiteBootstrap(SELF, "site", CD_CallSite);
     public static long counter = 1L << 40;
@@ -92,17 +95,30 @@ public class InvokeConstants {
         load("no arguments", DynamicConstantDesc.ofNamed(DESCRIBE, "none", CD_Object));
         load("null argument", DynamicConstantDesc.ofNamed(DESCRIBE, "one", CD_Object, nothing));
         load("array argument", DynamicConstantDesc.ofNamed(DESCRIBE, "one", CD_Object, array));
-        load("each kind of argument", DynamicConstantDesc.ofNamed(DESCRIBE, "all", CD_Object, -1, -2L, 3f, 4d, "s", CD_List, MTD_void));
+        load("each kind of argument",
+                DynamicConstantDesc.ofNamed(DESCRIBE, "all", CD_Object, -1, -2L, 3f, 4d, "s", CD_List, MTD_void));
         load("wrong result", DynamicConstantDesc.ofNamed(FIRST, "cast", CD_Integer, "s"));
         load("failing bootstrap", DynamicConstantDesc.ofNamed(FIRST, "fail", CD_Object, 0));
         twice("long constant", c -> c.ldc(DynamicConstantDesc.ofNamed(FIRST, "wide", CD_long, -5L))
                 .invokestatic(CD_Long, "valueOf", MethodTypeDesc.of(CD_Long, CD_long)));
+        show("constant among its own arguments", InvokeConstants::cyclicConstant);
         twice("boolean constant", c -> c.ldc(TRUE).invokevirtual(CD_Boolean, "toString", MethodTypeDesc.of(CD_String)));
+    }
+
+    static Object cyclicConstant() throws Exception {
+        ConstantDesc constant = DynamicConstantDesc.ofNamed(FIRST, "cycle", CD_Object, 0);
+        byte[] bytes = probe(c -> c.ldc(constant));
+        for (var entry : ClassFile.of().parse(bytes).constantPool()) {
+            // The file ends with the index of the bootstrap method's only argument.
+            if (entry instanceof ConstantDynamicEntry) bytes[bytes.length - 1] = (byte) entry.index();
+        }
+        return define(bytes).getMethod("run").invoke(null);
     }
 
     static void callSites() {
         for (String name : List.of("constant", "volatile", "mistyped", "error", "null")) {
-            twice(name + " site", c -> c.invokedynamic(DynamicCallSiteDesc.of(SITE, name, MethodTypeDesc.of(CD_Object))));
+            twice(name + " site",
+                    c -> c.invokedynamic(DynamicCallSiteDesc.of(SITE, name, MethodTypeDesc.of(CD_Object))));
         }
         DynamicCallSiteDesc shared = DynamicCallSiteDesc.of(SITE, "constant", MethodTypeDesc.of(CD_Object));
         twice("two sites of one constant", c -> c.invokedynamic(shared).pop().invokedynamic(shared));
@@ -117,33 +133,48 @@ public class InvokeConstants {
         show("private of an interface", () -> lookup.findVirtual(Greeter.class, "secret", text).invoke(greeter));
         show("static of an interface", () -> lookup.findStatic(Greeter.class, "make", text).invoke());
         show("Object's through an interface", () -> lookup.findVirtual(Greeter.class, "toString", text).type());
-        show("reveal inherited", () -> lookup.revealDirect(lookup.findVirtual(AbstractList.class, "stream", methodType(Stream.class))));
+        show("reveal inherited",
+                () -> lookup.revealDirect(lookup.findVirtual(AbstractList.class, "stream", methodType(Stream.class))));
         show("reveal final", () -> lookup.revealDirect(lookup.findVirtual(String.class, "trim", text)));
         show("reveal interface", () -> lookup.revealDirect(lookup.unreflect(List.class.getMethod("size"))));
-        show("reveal constructor", () -> lookup.revealDirect(lookup.unreflectConstructor(ArrayList.class.getConstructor())));
+        show("reveal constructor",
+                () -> lookup.revealDirect(lookup.unreflectConstructor(ArrayList.class.getConstructor())));
         show("static initialiser", () -> lookup.findStatic(Late.class, "<clinit>", methodType(void.class)));
         show("array clone", () -> lookup.findVirtual(int[].class, "clone", methodType(Object.class)).type());
         show("method of a primitive", () -> lookup.findVirtual(int.class, "toString", text));
-        show("private from outside", () -> MethodHandles.publicLookup().findStatic(InvokeConstants.class, "hidden", methodType(void.class)));
+        show("private from outside", () -> MethodHandles.publicLookup()
+                .findStatic(InvokeConstants.class, "hidden", methodType(void.class)));
         MethodHandle late = lookup.findStaticGetter(Late.class, "value", int.class);
         System.out.println("Late is found");
         show("late getter", () -> late.invoke());
-        show("caller sensitive", () -> lookup.findStatic(MethodHandles.class, "lookup", methodType(MethodHandles.Lookup.class)).invoke());
+        show("caller sensitive", () -> lookup.findStatic(MethodHandles.class, "lookup",
+                methodType(MethodHandles.Lookup.class)).invoke());
+        show("caller's module", () -> lookup.findStatic(ServiceLoader.class, "load",
+                methodType(ServiceLoader.class, Class.class)).invoke(Greeter.class));
         VarHandle handle = lookup.findStaticVarHandle(InvokeConstants.class, "counter", long.class);
         show("describe a static field", () -> handle.describeConstable().orElseThrow());
-        show("reflective invoke", () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(late, (Object) new Object[0]));
-        show("reflective access", () -> VarHandle.class.getMethod("getAndAdd", Object[].class).invoke(handle, (Object) new Object[0]));
+        show("reflective invoke",
+                () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(late, (Object) new Object[0]));
+        show("reflective access",
+                () -> VarHandle.class.getMethod("getAndAdd", Object[].class).invoke(handle, (Object) new Object[0]));
     }
 
     static void load(String label, ConstantDesc constant) { twice(label, c -> c.ldc(constant)); }
 
-    /** Runs code that pushes an object two times, to show that results and failures are remembered. */
-    static void twice(String label, Consumer<CodeBuilder> code) {
-        byte[] bytes = ClassFile.of().build(ClassDesc.of("Probe"), b -> b.withFlags(ACC_PUBLIC)
-                .withMethodBody("run", MethodTypeDesc.of(CD_Object), ACC_PUBLIC | ACC_STATIC, code.andThen(CodeBuilder::areturn)));
-        Class<?> probe = new ClassLoader() {
+    static byte[] probe(Consumer<CodeBuilder> code) {
+        return ClassFile.of().build(ClassDesc.of("Probe"), b -> b.withFlags(ACC_PUBLIC).withMethodBody("run",
+                MethodTypeDesc.of(CD_Object), ACC_PUBLIC | ACC_STATIC, code.andThen(CodeBuilder::areturn)));
+    }
+
+    static Class<?> define(byte[] bytes) {
+        return new ClassLoader() {
             Class<?> define() { return defineClass(null, bytes, 0, bytes.length); }
         }.define();
+    }
+
+    /** Runs code that pushes an object two times, to show that results and failures are remembered. */
+    static void twice(String label, Consumer<CodeBuilder> code) {
+        Class<?> probe = define(probe(code));
         bootstraps = 0;
         for (int i = 0; i < 2; i++) show(label, () -> probe.getMethod("run").invoke(null));
         if (bootstraps > 0) System.out.println(label + ": bootstraps " + bootstraps);

@@ -57,7 +57,8 @@ public class LangNullSources {
     /** Runs the cases with the names of local variables, and then in a copy of this class that lacks them. */
     public static void main(String[] args) throws Exception {
         cases();
-        ClassFile files = ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG, ClassFile.ConstantPoolSharingOption.NEW_POOL);
+        ClassFile files = ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG,
+                ClassFile.ConstantPoolSharingOption.NEW_POOL);
         byte[] bytes = files.transformClass(
                 files.parse(LangNullSources.class.getResourceAsStream("LangNullSources.class").readAllBytes()),
                 ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL));

@@ -109,19 +109,28 @@ public class LinkVerifierRules {
 
     static void merges() {
         ClassDesc number = ClassDesc.of("java.lang.Number");
-        Consumer<CodeBuilder> integer = c -> c.iconst_3().invokestatic(CD_Integer, "valueOf", MethodTypeDesc.of(CD_Integer, CD_int));
+        Consumer<CodeBuilder> integer = c -> c.iconst_3()
+                .invokestatic(CD_Integer, "valueOf", MethodTypeDesc.of(CD_Integer, CD_int));
         Consumer<CodeBuilder> boxedLong = c -> c.aconst_null().checkcast(CD_Long);
-        run(OLD, "common superclass", c -> either(c, integer, boxedLong).invokevirtual(number, "intValue", type("()I")).ireturn());
-        run(OLD, "only the common superclass", c -> either(c, integer, boxedLong).invokevirtual(CD_Integer, "intValue", type("()I")).ireturn());
-        run(OLD, "arrays of a common superclass", c -> either(c, a -> a.iconst_1().anewarray(CD_Integer), b -> b.iconst_1().anewarray(CD_Long))
+        run(OLD, "common superclass",
+                c -> either(c, integer, boxedLong).invokevirtual(number, "intValue", type("()I")).ireturn());
+        run(OLD, "only the common superclass",
+                c -> either(c, integer, boxedLong).invokevirtual(CD_Integer, "intValue", type("()I")).ireturn());
+        run(OLD, "arrays of a common superclass",
+                c -> either(c, a -> a.iconst_1().anewarray(CD_Integer), b -> b.iconst_1().anewarray(CD_Long))
                 .iconst_0().aaload().instanceOf(number).ireturn());
-        run(OLD, "arrays of two primitives", c -> either(c, a -> a.iconst_1().newarray(TypeKind.INT), b -> b.iconst_1().newarray(TypeKind.FLOAT))
+        run(OLD, "arrays of two primitives",
+                c -> either(c, a -> a.iconst_1().newarray(TypeKind.INT), b -> b.iconst_1().newarray(TypeKind.FLOAT))
                 .arraylength().ireturn());
-        run(OLD, "arrays of arrays", c -> either(c, a -> a.iconst_2().anewarray(CD_int.arrayType()), b -> b.iconst_1().anewarray(CD_String))
+        run(OLD, "arrays of arrays",
+                c -> either(c, a -> a.iconst_2().anewarray(CD_int.arrayType()), b -> b.iconst_1().anewarray(CD_String))
                 .arraylength().ireturn());
-        run(OLD, "int and float on the stack", c -> either(c, a -> a.iconst_0(), b -> b.fconst_0()).pop().iconst_0().ireturn());
-        run(OLD, "int and float in a local", c -> either(c, a -> a.iconst_0().istore(0), b -> b.fconst_0().fstore(0)).iconst_1().ireturn());
-        run(OLD, "interface and an absent class", c -> either(c, a -> a.aconst_null().checkcast(CD_List), b -> b.aconst_null().checkcast(ABSENT))
+        run(OLD, "int and float on the stack",
+                c -> either(c, a -> a.iconst_0(), b -> b.fconst_0()).pop().iconst_0().ireturn());
+        run(OLD, "int and float in a local",
+                c -> either(c, a -> a.iconst_0().istore(0), b -> b.fconst_0().fstore(0)).iconst_1().ireturn());
+        run(OLD, "interface and an absent class",
+                c -> either(c, a -> a.aconst_null().checkcast(CD_List), b -> b.aconst_null().checkcast(ABSENT))
                 .instanceOf(CD_List).ireturn());
         for (int version : new int[] {OLD, TRANSITIONAL, CURRENT}) {
             run(version, "dead code", c -> c.iconst_1().ireturn().fconst_0().ireturn());
@@ -136,13 +145,18 @@ public class LinkVerifierRules {
     static void stackMaps() {
         for (int version : new int[] {TRANSITIONAL, CURRENT}) {
             run(version, "right frame", c -> jump(c.iconst_4().istore(0), List.of(INT), List.of()).iload(0).ireturn());
-            run(version, "frame forgets a local", c -> jump(c.iconst_4().istore(0), List.of(TOP), List.of()).iload(0).ireturn());
-            run(version, "frame invents a local", c -> jump(c.fconst_0().fstore(0), List.of(INT), List.of()).iload(0).ireturn());
+            run(version, "frame forgets a local",
+                    c -> jump(c.iconst_4().istore(0), List.of(TOP), List.of()).iload(0).ireturn());
+            run(version, "frame invents a local",
+                    c -> jump(c.fconst_0().fstore(0), List.of(INT), List.of()).iload(0).ireturn());
             run(version, "frame drops an operand", c -> jump(c.iconst_1(), List.of(), List.of()).iconst_2().ireturn());
         }
-        run(CURRENT, "frame narrows a class", c -> jump(c.ldc("x"), List.of(), List.of(ObjectVerificationTypeInfo.of(LIST))).pop().iconst_0().ireturn());
-        run(CURRENT, "unusable operands are left", c -> jump(c.lconst_0(), List.of(), List.of(TOP, TOP)).iconst_2().ireturn());
-        run(CURRENT, "unusable operand is popped", c -> jump(c.iconst_0(), List.of(), List.of(TOP)).pop().iconst_2().ireturn());
+        run(CURRENT, "frame narrows a class", c -> jump(c.ldc("x"), List.of(),
+                List.of(ObjectVerificationTypeInfo.of(LIST))).pop().iconst_0().ireturn());
+        run(CURRENT, "unusable operands are left",
+                c -> jump(c.lconst_0(), List.of(), List.of(TOP, TOP)).iconst_2().ireturn());
+        run(CURRENT, "unusable operand is popped",
+                c -> jump(c.iconst_0(), List.of(), List.of(TOP)).pop().iconst_2().ireturn());
         run(CURRENT, "uninitialised object in a frame", c -> {
             List<VerificationTypeInfo> stack = List.of(UninitializedVerificationTypeInfo.of(c.newBoundLabel()));
             construct(jump(c.new_(CD_Object), List.of(), stack), CD_Object).iconst_1().ireturn();
@@ -150,28 +164,40 @@ public class LinkVerifierRules {
     }
 
     static void constructors(int version) {
-        constructor(version, "own field before super", c -> construct(c.aload(0).iconst_1().putfield(PROBE, "own", CD_int).aload(0), LIST));
-        constructor(version, "read before super", c -> construct(c.aload(0).getfield(PROBE, "own", CD_int).pop().aload(0), LIST));
-        constructor(version, "inherited field before super", c -> construct(c.aload(0).iconst_1().putfield(PROBE, "modCount", CD_int).aload(0), LIST));
+        constructor(version, "own field before super",
+                c -> construct(c.aload(0).iconst_1().putfield(PROBE, "own", CD_int).aload(0), LIST));
+        constructor(version, "read before super",
+                c -> construct(c.aload(0).getfield(PROBE, "own", CD_int).pop().aload(0), LIST));
+        constructor(version, "inherited field before super",
+                c -> construct(c.aload(0).iconst_1().putfield(PROBE, "modCount", CD_int).aload(0), LIST));
         constructor(version, "skips a superclass", c -> construct(c.aload(0), CD_Object));
         constructor(version, "super twice", c -> construct(construct(c.aload(0), LIST).aload(0), LIST));
         constructor(version, "overwrites this", c -> c.aconst_null().astore(0));
         run(version, "copies are initialised too", c -> construct(c.new_(CD_String).dup().astore(0), CD_String).aload(0)
                 .invokevirtual(CD_String, "length", type("()I")).ireturn());
         run(version, "uninitialised cast", c -> c.new_(CD_String).instanceOf(CD_String).ireturn());
-        run(version, "constructor called virtually", c -> c.new_(CD_Object).invokevirtual(CD_Object, "<init>", MTD_void).iconst_0().ireturn());
-        run(version, "protected constructor", c -> construct(c.new_(ABSTRACT_LIST), ABSTRACT_LIST).iconst_0().ireturn());
+        run(version, "constructor called virtually",
+                c -> c.new_(CD_Object).invokevirtual(CD_Object, "<init>", MTD_void).iconst_0().ireturn());
+        run(version, "protected constructor",
+                c -> construct(c.new_(ABSTRACT_LIST), ABSTRACT_LIST).iconst_0().ireturn());
     }
 
     static void members(int version) {
         MethodTypeDesc clone = type("()Ljava/lang/Object;");
-        run(version, "protected field of this class", c -> create(c, PROBE).getfield(ABSTRACT_LIST, "modCount", CD_int).ireturn());
-        run(version, "protected field of another", c -> create(c, LIST).getfield(ABSTRACT_LIST, "modCount", CD_int).ireturn());
-        run(version, "array clone in Object", c -> c.iconst_1().anewarray(CD_String).invokevirtual(CD_Object, "clone", clone).instanceOf(CD_Object).ireturn());
-        run(version, "special call on this class", c -> create(c, PROBE).invokespecial(LIST, "size", type("()I")).ireturn());
-        run(version, "special call on a superclass", c -> create(c, LIST).invokespecial(LIST, "size", type("()I")).ireturn());
-        run(version, "special call on a stranger", c -> create(c, PROBE).invokespecial(CD_String, "length", type("()I")).ireturn());
-        run(version, "special call on a far interface", c -> create(c, PROBE).invokespecial(CD_List, "size", type("()I"), true).ireturn());
+        run(version, "protected field of this class",
+                c -> create(c, PROBE).getfield(ABSTRACT_LIST, "modCount", CD_int).ireturn());
+        run(version, "protected field of another",
+                c -> create(c, LIST).getfield(ABSTRACT_LIST, "modCount", CD_int).ireturn());
+        run(version, "array clone in Object", c -> c.iconst_1().anewarray(CD_String)
+                .invokevirtual(CD_Object, "clone", clone).instanceOf(CD_Object).ireturn());
+        run(version, "special call on this class",
+                c -> create(c, PROBE).invokespecial(LIST, "size", type("()I")).ireturn());
+        run(version, "special call on a superclass",
+                c -> create(c, LIST).invokespecial(LIST, "size", type("()I")).ireturn());
+        run(version, "special call on a stranger",
+                c -> create(c, PROBE).invokespecial(CD_String, "length", type("()I")).ireturn());
+        run(version, "special call on a far interface",
+                c -> create(c, PROBE).invokespecial(CD_List, "size", type("()I"), true).ireturn());
         run(version, "catches a string", c -> {
             Label start = c.newBoundLabel(), handler = c.iconst_0().ireturn().newBoundLabel();
             c.athrow().exceptionCatch(start, handler, handler, CD_String);
@@ -188,7 +214,8 @@ public class LinkVerifierRules {
         passes(version, "[Ljava/lang/Object;", "[Ljava/lang/String;");
         passes(version, "[Ljava/lang/Object;", "[[Ljava/lang/Object;");
         run(version, "element of null", c -> c.aconst_null().iconst_0().aaload().arraylength().ireturn());
-        run(version, "too many lengths", c -> c.iconst_1().iconst_1().multianewarray(CD_int.arrayType(), 2).arraylength().ireturn());
+        run(version, "too many lengths",
+                c -> c.iconst_1().iconst_1().multianewarray(CD_int.arrayType(), 2).arraylength().ireturn());
     }
 
     static void lazyLoading(int version) {
@@ -219,7 +246,8 @@ public class LinkVerifierRules {
     /** A jump to the next instruction, which has the method's only stack map frame. */
     static CodeBuilder jump(CodeBuilder c, List<VerificationTypeInfo> locals, List<VerificationTypeInfo> stack) {
         Label next = c.newLabel();
-        return c.goto_(next).labelBinding(next).with(StackMapTableAttribute.of(List.of(StackMapFrameInfo.of(next, locals, stack))));
+        return c.goto_(next).labelBinding(next)
+                .with(StackMapTableAttribute.of(List.of(StackMapFrameInfo.of(next, locals, stack))));
     }
 
     static MethodTypeDesc type(String descriptor) { return MethodTypeDesc.ofDescriptor(descriptor); }

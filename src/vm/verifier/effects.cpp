@@ -95,11 +95,11 @@ class Effect {
   }
 
   void apply_shape(const StackShape& shape) {
-    for (auto letter = shape.operands.rbegin(); letter != shape.operands.rend(); ++letter) {
-      if (*letter == 'L') {
+    for (std::size_t i = shape.operands.size(); i-- > 0;) {
+      if (shape.operands[i] == 'L') {
         pop_reference();
       } else {
-        pop(SlotType::primitive(type_of(*letter)));
+        pop(SlotType::primitive(type_of(shape.operands[i])));
       }
     }
     if (!shape.result.empty()) push(SlotType::primitive(type_of(shape.result.front())));
@@ -227,9 +227,7 @@ class Effect {
 
   void call() {
     const Signature& signature = types_.signature_at(instruction_.operand);
-    for (auto parameter = signature.parameters.rbegin(); parameter != signature.parameters.rend(); ++parameter) {
-      pop(*parameter);
-    }
+    for (std::size_t i = signature.parameters.size(); i-- > 0;) pop(signature.parameters[i]);
     if (instruction_.code == kInvokevirtual) {
       check_protected(pop(member_class()));
     } else if (instruction_.code == kInvokeinterface) {
