@@ -3,7 +3,6 @@
 #include "classlib/jni/entry.h"
 #include "vm/classes/loader.h"
 #include "vm/frames/stack_walker.h"
-#include "vm/invoke/linkage.h"
 #include "vm/objects/known.h"
 
 namespace godwit::classlib {
@@ -16,7 +15,6 @@ bool relays_calls(const vm::Method& method) {
   const vm::Class& holder = *method.holder;
   if (method.has(vm::Hint::kLambdaFormCompiled)) return true;
   if (!holder.loader->is_boot()) return false;
-  if (method.is(vm::Access::kNative) && vm::is_linker(method)) return true;
   if (holder.name == "java/lang/reflect/Method") return method.name() == "invoke";
   return holder.name.starts_with("jdk/internal/reflect/") && holder.is_subtype_of(method_accessor_class.get());
 }

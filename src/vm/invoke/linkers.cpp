@@ -41,7 +41,8 @@ class Linker : Pinned {
     const std::string_view result = for_each_parameter(
         descriptor_, [&](std::string_view parameter) { arguments_.push_back(type_of(parameter.front())); });
     for (const Access flag : {Access::kNative, Access::kFinal, Access::kSynthetic}) info_.access.set(flag);
-    for (const Hint hint : {Hint::kHidden, Hint::kForceInline}) info_.hints.set(hint);
+    // Like a lambda form, it only relays a call, so a caller-sensitive target must look past it.
+    for (const Hint hint : {Hint::kHidden, Hint::kForceInline, Hint::kLambdaFormCompiled}) info_.hints.set(hint);
     info_.name = declared.name();
     info_.descriptor = descriptor_;
     info_.reflection = declared.info->reflection;
