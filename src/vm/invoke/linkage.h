@@ -20,8 +20,8 @@ CallSiteLink link_dynamic_call(Class& from, PoolIndex index);
 /// For MethodHandle.invoke and invokeExact, and VarHandle's access methods.
 CallSiteLink link_polymorphic_call(Class& from, Method& declared, std::string_view descriptor);
 
-/// Whether it is invokeBasic or one of the linkTo methods, which the VM implements itself.
-bool is_linker(const Method& declared);
+/// Whether it is invokeBasic or one of the linkTo methods, which the VM implements itself, or an instance of one.
+bool is_linker(const Method& method);
 
 /// The instance of a linker for `descriptor`, erased to basic types: a native, hidden, directly dispatched method of
 /// MethodHandle that is not among its declared ones, and whose body the translator makes.

@@ -4,7 +4,7 @@
 
 #include "base/hash_map.h"
 #include "base/mutex.h"
-#include "vm/classes/resolution.h"
+#include "vm/classes/loader.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/code/entry_points.h"
 #include "vm/invoke/linkage.h"
@@ -80,9 +80,9 @@ class LinkerTable : Pinned {
 
 }  // namespace
 
-bool is_linker(const Method& declared) {
-  return (declared.name() == "invokeBasic" || declared.name().starts_with("linkTo")) &&
-         is_signature_polymorphic(declared);
+bool is_linker(const Method& method) {
+  return method.is(Access::kNative) && method.holder->name == "java/lang/invoke/MethodHandle" &&
+         method.holder->loader->is_boot() && (method.name() == "invokeBasic" || method.name().starts_with("linkTo"));
 }
 
 Method& linker_instance(Method& declared, std::string_view descriptor) {
