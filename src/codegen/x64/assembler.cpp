@@ -32,6 +32,7 @@ void Assembler::switch_to_depth(std::size_t depth) {
 Assembler::Cold::Cold(Assembler& assembler, const Label& start) : assembler_(assembler) {
   assembler.switch_to_depth(assembler.depth_ + 1);
   assembler.bind(start);
+  if (!assembler.tags_.empty()) assembler.tags_.emplace_back(start, assembler.tags_.back().second);
 }
 
 Assembler::Cold::~Cold() { assembler_.switch_to_depth(assembler_.depth_ - 1); }

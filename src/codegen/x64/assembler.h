@@ -31,6 +31,10 @@ class Assembler : private CodeBuffer, public x86::Assembler {
 
   Label here();
 
+  /// Marks the code that follows, cold code too, with a number that means something to the caller.
+  void set_tag(std::uint32_t tag) { tags_.emplace_back(here(), tag); }
+  const std::vector<std::pair<Label, std::uint32_t>>& tags() const { return tags_; }
+
   /// To an address in the code cache.
   void call_code(Address target);
   void jump_to_code(Address target);
@@ -66,6 +70,7 @@ class Assembler : private CodeBuffer, public x86::Assembler {
   std::vector<asmjit::Section*> sections_;  // By how many Cold scopes are open.
   std::size_t depth_ = 0;
   std::vector<Distance> distances_;
+  std::vector<std::pair<Label, std::uint32_t>> tags_;
   Address begin_ = 0;
 };
 

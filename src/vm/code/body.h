@@ -61,8 +61,8 @@ struct Body {
   std::atomic<const Liveness*> known_liveness;
   /// For each operation, how often compiled code has wrongly speculated on it.
   std::span<std::atomic<std::uint8_t>> traps;
-  /// The compiler's record of this body, or null.
-  std::atomic<void*> compiler_state;
+  /// Whether the VM wrote the code, with its sites already linked.
+  bool is_intrinsic;
 
   /// Copies the code into the memory of the method's loader.
   static Body& create(Method& method, const RegisterCode& code);

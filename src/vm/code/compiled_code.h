@@ -31,8 +31,6 @@ struct Location {
 
   Kind kind : 3;
   std::uint32_t index : 29;
-
-  bool operator==(const Location&) const = default;
 };
 
 /// A live slot of one of the frames that the interpreter would have here.

@@ -62,6 +62,7 @@ class IntrinsicWriter {
     apply(result == Type::kVoid ? kReturnVoid : kReturn, result, temporary_);
     writer_.set_slot_count(temporary_ + 1);
     Body& body = Body::create(method_, writer_.finish());
+    body.is_intrinsic = true;
     for (const Link& link : links_) {
       Site& site = body.site(body.code.ops[link.op]);
       site.field = link.field;

@@ -1,0 +1,91 @@
+#include "jit/compilation.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/options.h"
+#include "base/text.h"
+#include "jit/builder/inlining.h"
+#include "jit/code_writer.h"
+#include "jit/graph/cleanup.h"
+#include "vm/code/dependencies.h"
+#include "vm/events.h"
+
+namespace godwit::jit {
+namespace {
+
+std::atomic<std::uint32_t> newest_id = 0;
+const Nanos kStartTime = monotonic_now();
+
+std::string name_of(const vm::Method& method) { return format("{}::{}", method.holder->java_name(), method.name()); }
+
+void write_text(std::FILE* file, const std::string& text) {
+  static_cast<void>(std::fputs(text.c_str(), file));
+  static_cast<void>(std::fflush(file));
+}
+
+/// Linux perf looks for this file by name.
+void add_to_perf_map(const vm::CompiledCode& code) {
+  static std::FILE* const map = std::fopen(format("/tmp/perf-{}.map", getpid()).c_str(), "wxe");
+  if (map != nullptr) write_text(map, format("{:x} {:x} {}\n", code.begin, code.size, name_of(*code.body().method)));
+}
+
+std::size_t inlined_bytecode_size(const vm::CompiledCode& code) {
+  std::size_t size = 0;
+  for (std::size_t i = 1; i < code.scopes.size(); ++i) {
+    if (const vm::Code* bytecode = code.scopes[i].body->method->info->code) size += bytecode->bytecode.size();
+  }
+  return size;
+}
+
+/// Returns false if an assumption no longer holds.
+bool run_passes(const BuildRequest& request, vm::CompiledCode& code) {
+  const vm::HandleScope handles;
+  vm::Body& body = *request.body;
+  if (body.frame_bytes > kLargestFrameBytes) throw Bailout{"it has too many variables"};
+  const bool is_listed = !options().print_code.empty() && options().print_code == name_of(*body.method);
+  std::string listing = is_listed ? format("{}\n{}", body.method->describe(), body.code.listing()) : "";
+
+  const std::unique_ptr<Graph> graph = build_graph(request);
+  clean_up(*graph);
+  write_code(*graph, code, is_listed ? &listing : nullptr);
+
+  if (is_listed) write_text(stdout, listing);
+  if (options().write_perf_map) add_to_perf_map(code);
+  return vm::install(code, graph->assumed_final);
+}
+
+}  // namespace
+
+Outcome compile(const BuildRequest& request) {
+  const Nanos start = monotonic_now();
+  auto code = std::make_unique<vm::CompiledCode>();
+  code->id = ++newest_id;
+  code->osr_entry = request.osr_entry;
+  bool is_installed = false;
+  std::optional<Bailout> bailout;
+  try {
+    is_installed = run_passes(request, *code);
+  } catch (const Bailout& thrown) {
+    bailout = thrown;
+  }
+
+  const vm::Method& method = *request.body->method;
+  const Nanos end = monotonic_now();
+  publish([&] {
+    return vm::MethodCompiled{
+        &method, code->id, request.osr_entry != 0, is_installed, code->size, inlined_bytecode_size(*code), start, end};
+  });
+  if (options().print_compilation) {
+    const std::string loop = request.osr_entry != 0 ? format(" @ {}", request.body->bci_of(request.osr_entry)) : "";
+    const std::string result =
+        bailout ? format("not compiled: {}", bailout->reason)
+                : format("{} bytes, {} inlined, {} us", code->size, code->scopes.size() - 1, (end - start) / 1000);
+    write_text(stdout, format("{:>7} {:>5}  {}{} ({})\n", (start - kStartTime) / kNanosPerMilli, code->id,
+                              name_of(method), loop, result));
+  }
+  return {is_installed ? code.release() : nullptr, !bailout};
+}
+
+}  // namespace godwit::jit

@@ -1,0 +1,139 @@
+// When methods are compiled, and the thread that compiles them.
+
+#include "jit/compiler.h"
+
+#include <deque>
+#include <map>
+
+#include "base/mutex.h"
+#include "base/options.h"
+#include "jit/compilation.h"
+#include "vm/code/tiering.h"
+#include "vm/threads/safepoint.h"
+
+namespace godwit::jit {
+namespace {
+
+/// A method whose code has been retired this often is compiled with no speculation, so that none deoptimises for ever.
+constexpr int kMostRecompilations = 6;
+
+/// Loop iterations that count as much as one call.
+constexpr std::uint64_t kIterationsPerCall = 8;
+
+/// While a loop waits for its code, it asks again after this many iterations.
+constexpr std::uint64_t kIterationsBetweenAsking = 500;
+
+/// One way into a method: a call, or one of its loops.
+struct Entry {
+  vm::CompiledCode* code = nullptr;
+  bool is_queued = false;
+  bool has_failed = false;
+
+  bool has_code() const { return code != nullptr && !code->is_retired(); }
+};
+
+struct MethodRecord {
+  std::map<OpIndex, Entry> entries;  // By `CompiledCode::osr_entry`.
+  int retirements = 0;
+};
+
+void ask_again_after(vm::Counter& counter, std::uint64_t steps) { counter.limit = counter.count + steps; }
+
+class Compiler final : public vm::Tiering {
+ public:
+  void first_call(vm::Body& body) override {
+    if (options().execution_mode == ExecutionMode::kCompiled) {
+      compile({.body = &body, .osr_entry = 0, .speculates = false, .may_poll = false});
+    }
+  }
+
+  void method_is_hot(vm::Body& body) override {
+    ask_again_after(body.invocations, options().compile_threshold);
+    request(body, 0);
+  }
+
+  const vm::CompiledCode* loop_is_hot(vm::Body& body, OpIndex loop) override {
+    const std::uint64_t threshold = options().compile_threshold;
+    if (body.back_edges.count < threshold * kIterationsPerCall) {
+      body.back_edges.limit = threshold * kIterationsPerCall;
+      return nullptr;
+    }
+    // Short loops in a method that is called often need no entry of their own: the next call will do.
+    const bool is_called_again = body.invocations.count > 1;
+    const bool is_long = body.back_edges.count / (body.invocations.count + 1) > threshold;
+    const bool is_left_behind = is_called_again && request(body, 0) != nullptr;
+    const vm::CompiledCode* code = is_long || is_left_behind || !is_called_again ? request(body, loop) : nullptr;
+    // A frame that has left the code, perhaps only to run a handler, comes back at its next Loop.
+    ask_again_after(body.back_edges, code != nullptr ? 0 : kIterationsBetweenAsking);
+    return code;
+  }
+
+  void code_retired(vm::CompiledCode& code) override {
+    // The interpreter gets some time to see what has changed.
+    vm::Body& body = code.body();
+    ask_again_after(body.invocations, options().compile_threshold / 4);
+    ask_again_after(body.back_edges, options().compile_threshold);
+    const Locked locked(lock_);
+    ++records_[&body].retirements;
+  }
+
+  [[noreturn]] void serve() {
+    while (true) {
+      const BuildRequest next = take_request();
+      const Outcome outcome = compile(next);
+      const Locked locked(lock_);
+      records_[next.body].entries[next.osr_entry] = {outcome.code, false, !outcome.may_retry};
+      finished_.notify_all();
+    }
+  }
+
+ private:
+  /// Returns the code if it is there, and else asks for it. Under -Xbatch it waits for it.
+  const vm::CompiledCode* request(vm::Body& body, OpIndex osr_entry) {
+    {
+      const Locked locked(lock_);
+      MethodRecord& record = records_[&body];
+      Entry& entry = record.entries[osr_entry];
+      if (entry.has_code()) return entry.code;
+      if (entry.has_failed) return nullptr;
+      if (!std::exchange(entry.is_queued, true)) {
+        const BuildRequest wanted{&body, osr_entry, record.retirements < kMostRecompilations, true};
+        // A thread is stuck in the interpreter for as long as its loop waits.
+        osr_entry != 0 ? queue_.push_front(wanted) : queue_.push_back(wanted);
+        queued_.notify_one();
+      }
+    }
+    if (!options().background_compilation) wait_for(body, osr_entry);
+    return nullptr;
+  }
+
+  void wait_for(vm::Body& body, OpIndex osr_entry) {
+    const vm::BlockedScope blocked;
+    const Locked locked(lock_);
+    while (records_[&body].entries[osr_entry].is_queued) finished_.wait(lock_);
+  }
+
+  BuildRequest take_request() {
+    const vm::BlockedScope blocked;
+    const Locked locked(lock_);
+    while (queue_.empty()) queued_.wait(lock_);
+    const BuildRequest next = queue_.front();
+    queue_.pop_front();
+    return next;
+  }
+
+  Mutex lock_{LockRank::kTiering};
+  Condition queued_;
+  Condition finished_;
+  std::deque<BuildRequest> queue_ GW_GUARDED_BY(lock_);
+  std::map<const vm::Body*, MethodRecord> records_ GW_GUARDED_BY(lock_);
+};
+
+}  // namespace
+
+void start() {
+  vm::tiering = new Compiler;
+  vm::start_internal_thread("Compiler", [] { static_cast<Compiler*>(vm::tiering)->serve(); });
+}
+
+}  // namespace godwit::jit

@@ -1,0 +1,48 @@
+#include "jit/graph/graph.h"
+
+#include "vm/objects/allocation.h"
+
+namespace godwit::jit {
+
+void Block::set_dominator(Block* parent) {
+  dominator_ = parent;
+  depth_ = parent->depth_ + 1;
+  const Block* far = parent->shortcut_;
+  shortcut_ = parent->depth_ - far->depth_ == far->depth_ - far->shortcut_->depth_ ? far->shortcut_ : parent;
+}
+
+const Block* Block::ancestor_at(std::uint32_t depth) const {
+  const Block* block = this;
+  while (block->depth_ > depth) block = block->shortcut_->depth_ >= depth ? block->shortcut_ : block->dominator_;
+  return block;
+}
+
+bool Block::dominates(const Block* other) const { return other->ancestor_at(depth_) == this; }
+
+Block* Block::common_dominator(Block* first, Block* second) {
+  if (first->depth_ > second->depth_) std::swap(first, second);
+  while (!first->dominates(second)) first = first->dominator_;
+  return first;
+}
+
+Node* Graph::make_node(Opcode code, Type type, std::span<Node* const> inputs) {
+  Node* node = arena.make<Node>();
+  node->code = code;
+  node->type = type;
+  node->result = about(code).result == "T" ? type : vm::result_type(code, type);
+  node->id = node_count++;
+  node->inputs = arena.copy(inputs);
+  return node;
+}
+
+gc::Slot* Graph::root_of(const Node* node) {
+  KnownObject& known = objects[node->object];
+  if (known.root == nullptr) known.root = vm::heap().strong_roots().allocate(known.handle.get());
+  return known.root;
+}
+
+void Graph::poll() const {
+  if (may_poll) vm::Thread::current().poll();
+}
+
+}  // namespace godwit::jit

@@ -1,0 +1,55 @@
+#include "jit/x64/table_writer.h"
+
+#include <algorithm>
+
+namespace godwit::jit {
+
+using vm::Location;
+
+void TableWriter::set_position(vm::Position position) {
+  if (!positions_.empty() && positions_.back() == position) return;
+  as_.set_tag(positions_.size());
+  positions_.push_back(position);
+}
+
+Location TableWriter::location_of(const Node* value) {
+  if (!value->is_known()) return allocator_.location_of(value);
+  const Word bits = value->is_const() ? value->bits : address_of(graph_.root_of(value));
+  const auto [entry, is_new] = constant_numbers_.try_emplace(bits, code_.constants.size());
+  if (is_new) code_.constants.push_back(bits);
+  return Location{value->is_const() ? Location::Kind::kConstant : Location::Kind::kObject, entry->second};
+}
+
+void TableWriter::add_safepoint(const Node& node, vm::Safepoint::Kind kind) {
+  vm::Safepoint safepoint{};
+  safepoint.kind = kind;
+  safepoint.position = node.state->position;
+  safepoint.values_begin = code_.values.size();
+  safepoint.references_begin = code_.references.size();
+  for_each_entry(node.state, [&](const FrameState& state, const FrameState::Entry& entry) {
+    const auto depth = static_cast<std::uint16_t>(graph_.scopes[state.position.scope].depth);
+    code_.values.push_back({depth, entry.slot, location_of(entry.value)});
+  });
+  // An exit has rebuilt the frame before anything else can look at it.
+  if (safepoint.is_call())
+    allocator_.for_each_reference([&](Location location) { code_.references.push_back(location); });
+  safepoint.value_count = code_.values.size() - safepoint.values_begin;
+  safepoint.reference_count = code_.references.size() - safepoint.references_begin;
+  code_.safepoints.push_back(safepoint);
+  safepoint_labels_.push_back(as_.here());
+}
+
+void TableWriter::finish() {
+  const auto by_offset = [](const auto& left, const auto& right) { return left.offset < right.offset; };
+  for (std::size_t i = 0; i < safepoint_labels_.size(); ++i)
+    code_.safepoints[i].offset = as_.offset_of(safepoint_labels_[i]);
+  std::sort(code_.safepoints.begin(), code_.safepoints.end(), by_offset);
+  for (const auto& [label, tag] : as_.tags()) code_.positions.push_back({as_.offset_of(label), positions_[tag]});
+  std::stable_sort(code_.positions.begin(), code_.positions.end(), by_offset);
+  code_.safepoints.shrink_to_fit();
+  code_.values.shrink_to_fit();
+  code_.references.shrink_to_fit();
+  code_.positions.shrink_to_fit();
+}
+
+}  // namespace godwit::jit
