@@ -23,6 +23,8 @@ find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
 add_compile_options(
   -Wall -Wextra
   -Wno-invalid-offsetof       # Generated code addresses the fields of classes that have bases.
+  -Wno-stringop-overflow      # g++ follows the null case of a handle that is known to hold an object.
+  -Wno-unknown-warning-option # Clang has no such warning.
   -fno-strict-aliasing        # The heap and the frames are read under many types.
   -ftls-model=initial-exec    # A thread_local is then one load, and safe in a signal handler.
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
