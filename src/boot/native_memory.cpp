@@ -1,5 +1,6 @@
 // Puts every `new` in libjvm.so on mimalloc. The library exports none of these, so the rest of the process keeps its
-// own allocator, and memory from `new` must never be handed to `free`. The array and nothrow forms call these.
+// own allocator, and memory from `new` must never be handed to `free`. A form that is missing here would bind to the
+// host program's C++ runtime, so the test of exports checks that none is imported.
 #include <mimalloc.h>
 
 #include <new>
@@ -14,12 +15,17 @@ void* or_throw(void* memory) {
 }  // namespace
 
 void* operator new(std::size_t size) { return or_throw(mi_malloc(size)); }
+void* operator new[](std::size_t size) { return or_throw(mi_malloc(size)); }
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return mi_malloc(size); }
+void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return mi_malloc(size); }
 
 void* operator new(std::size_t size, std::align_val_t alignment) {
   return or_throw(mi_malloc_aligned(size, static_cast<std::size_t>(alignment)));
 }
 
 void operator delete(void* memory) noexcept { mi_free(memory); }
+void operator delete[](void* memory) noexcept { mi_free(memory); }
+void operator delete[](void* memory, std::size_t /*size*/) noexcept { mi_free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { mi_free(memory); }
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { mi_free(memory); }
 void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept { mi_free(memory); }
