@@ -56,6 +56,22 @@ struct Options {
   bool print_compilation = false;
   std::string print_code;  // A method, as Class::name, whose register code and machine code are listed.
   bool write_perf_map = false;
+  bool deoptimize_a_lot = false;
+  // Methods, as Class::name, in which a * stands for anything.
+  std::vector<std::string> never_compiled;
+  std::vector<std::string> never_inlined;
+
+  // One switch for each optimisation.
+  bool inlining = true;
+  bool class_hierarchy_analysis = true;
+  bool receiver_profiles = true;
+  bool speculation = true;
+  bool constant_fields = true;
+  bool value_numbering = true;
+  bool loop_peeling = true;
+  bool range_check_elimination = true;
+  bool escape_analysis = true;
+  bool on_stack_replacement = true;
 
   std::optional<std::string> start_flight_recording;  // The text after the option's ':' or '='.
 };

@@ -137,6 +137,23 @@ void refuse_agent(CommandLine& /*line*/, Argument argument) {
   throw BadOption(format("Godwit does not implement agents yet: {}", argument.whole));
 }
 
+void add_compile_command(CommandLine& line, Argument argument) {
+  if (argument.value == "quiet") return;
+  const std::size_t comma = argument.value.find(',');
+  const std::string_view command = argument.value.substr(0, comma);
+  std::string method(argument.value.substr(std::min(comma, argument.value.size() - 1) + 1));
+  // HotSpot also takes java/lang/String.indexOf.
+  if (const std::size_t dot = method.rfind('.'); dot != std::string::npos && method.find("::") == std::string::npos) {
+    method.replace(dot, 1, "::");
+  }
+  std::replace(method.begin(), method.end(), '/', '.');
+  if ((command != "exclude" && command != "dontinline") || method.find("::") == std::string::npos) {
+    throw BadOption(format("{} is neither exclude,Class::method nor dontinline,Class::method", argument.whole));
+  }
+  line.options.never_inlined.push_back(method);
+  if (command == "exclude") line.options.never_compiled.push_back(method);
+}
+
 using O = Options;
 
 // clang-format off
@@ -151,6 +168,18 @@ constexpr OptionRow kTable[] = {
     {"-XX:+PrintCompilation", set_switch<&O::print_compilation>, "print a line for each compilation"},
     {"-XX:PrintCode=<Class::method>", set_text<&O::print_code>, "list a method's register code and machine code"},
     {"-XX:+WritePerfMap", set_switch<&O::write_perf_map>, "name compiled code for Linux perf"},
+    {"-XX:CompileCommand=<command>", add_compile_command, "exclude,Class::method or dontinline,Class::method"},
+    {"-XX:+DeoptimizeALot", set_switch<&O::deoptimize_a_lot>, "leave compiled code at every place that allows it"},
+    {"-XX:+Inline", set_switch<&O::inlining>, "inline calls"},
+    {"-XX:+UseCHA", set_switch<&O::class_hierarchy_analysis>, "bind calls of methods that no loaded class overrides"},
+    {"-XX:+UseTypeProfile", set_switch<&O::receiver_profiles>, "test for the receivers that the interpreter saw"},
+    {"-XX:+Speculate", set_switch<&O::speculation>, "leave out what has never run"},
+    {"-XX:+FoldStableValues", set_switch<&O::constant_fields>, "fold static finals, trusted finals and @Stable"},
+    {"-XX:+UseValueNumbering", set_switch<&O::value_numbering>, "reuse earlier results, loads and branch outcomes"},
+    {"-XX:+LoopPeeling", set_switch<&O::loop_peeling>, "write a loop's first iteration apart, to hoist invariants"},
+    {"-XX:+RangeCheckElimination", set_switch<&O::range_check_elimination>, "drop the range checks of counted loops"},
+    {"-XX:+DoEscapeAnalysis", set_switch<&O::escape_analysis>, "do not allocate objects that stay in the method"},
+    {"-XX:+UseOnStackReplacement", set_switch<&O::on_stack_replacement>, "enter compiled code in a running loop"},
 
     {"-Xms<size>", set_initial_heap, "initial heap size"},
     {"-Xmx<size>", set_max_heap, "maximum heap size"},
@@ -232,7 +261,7 @@ constexpr std::string_view kForeignFlags[] = {
     "ExplicitGCInvokesConcurrent", "SoftRefLRUPolicyMSPerMB", "UseStringDeduplication", "AlwaysPreTouch", "UseNUMA",
     "UseLargePages", "UseTransparentHugePages", "UseCompressedOops", "UseCompressedClassPointers",
     "UseCompactObjectHeaders", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "TieredCompilation",
-    "CICompilerCount", "InitialCodeCacheSize", "CompileCommand", "MaxInlineSize", "MaxInlineLevel",
+    "CICompilerCount", "InitialCodeCacheSize", "MaxInlineSize", "MaxInlineLevel",
     "OmitStackTraceInFastThrow", "DebugNonSafepoints", "PreserveFramePointer", "SharedArchiveFile",
     "AutoCreateSharedArchive", "UsePerfData", "PerfDisableSharedMem", "UseContainerSupport",
     "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "EnableDynamicAgentLoading"};

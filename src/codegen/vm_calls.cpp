@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/options.h"
 #include "base/text.h"
 #include "vm/classes/resolution.h"
 #include "vm/code/site_linking.h"
@@ -135,11 +136,21 @@ void monitor_exit(Object* object) {
 
 void deoptimize() { vm::deoptimize(0); }
 
-void deoptimize_on_return(Word result) {
+Word deoptimize_on_return(Word result) {
   // The safepoint belongs to the call before the patched one.
-  *Thread::current().frames.anchor -= vm::CompiledCode::kPatchSize;
-  vm::deoptimize(result);
+  Word& return_address = *Thread::current().frames.anchor;
+  return_address -= vm::CompiledCode::kPatchSize;
+  const vm::Frame frame = newest_frame();
+  // Leaving at every visit would let no frame get past its first safepoint.
+  if (frame.code().is_retired() || !options().deoptimize_a_lot || std::has_single_bit(++frame.safepoint().visits)) {
+    vm::deoptimize(result);
+  } else {
+    return_address += vm::CompiledCode::kPatchSize;
+  }
+  return result;
 }
+
+void do_nothing() {}
 
 void first_call(vm::Method* method) {
   if (!vm::prepare(*method)) vm::throw_uncallable(*method);

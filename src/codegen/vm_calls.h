@@ -47,7 +47,9 @@ vm::Object* new_array(vm::Class* type, std::int32_t length);
 vm::Object* new_multi_array(vm::Class* type);
 void monitor_exit(vm::Object* object);
 void deoptimize();
-void deoptimize_on_return(Word result);
+/// Under -XX:+DeoptimizeALot every no-op is patched from the start, so this may return the result instead.
+Word deoptimize_on_return(Word result);
+void do_nothing();
 
 // These stand in for a method that has been called. Its arguments are in the thread's buffer.
 void first_call(vm::Method* method);

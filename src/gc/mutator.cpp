@@ -104,6 +104,20 @@ Object* Mutator::allocate(const Shape& shape, std::int32_t length) {
   return object;
 }
 
+Object* Mutator::allocate_on_credit(const Shape& shape, std::int32_t length) {
+  const std::size_t size = shape.is_array() ? Array::size_for(shape, length) : shape.instance_size;
+  if (size > buffer.end - buffer.top) {
+    // Only as much as it needs, so that the next ordinary allocation meets the limit.
+    retire_buffer();
+    const Piece piece = state_->heap.space.carve_on_credit(size);
+    std::memset(pointer_to<void>(piece.begin), 0, size);
+    state_->bytes_taken += size;
+    state_->driver.check_pace();
+    buffer = {piece.begin, piece.end};
+  }
+  return allocate(shape, length);
+}
+
 Address Mutator::allocate_slowly(std::size_t size) {
   if (size > kMaxSmallSize) return allocate_large(*state_, size);
   if (size >= kOwnPieceSize) return take_zeroed(*state_, size, size).begin;

@@ -49,6 +49,10 @@ class Mutator : Pinned {
   /// May reach a safepoint before the object exists, never after. `length` is 0 for an instance.
   Object* allocate(const Shape& shape, std::int32_t length);
 
+  /// For a small object that the program already counts as having. It reaches no safepoint and does not fail: a full
+  /// heap goes over its limit.
+  Object* allocate_on_credit(const Shape& shape, std::int32_t length);
+
   /// Bytes that this thread has allocated.
   std::uint64_t allocated_bytes() const;
 

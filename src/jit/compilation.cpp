@@ -9,6 +9,7 @@
 #include "jit/builder/inlining.h"
 #include "jit/code_writer.h"
 #include "jit/graph/cleanup.h"
+#include "jit/method_names.h"
 #include "vm/code/dependencies.h"
 #include "vm/events.h"
 
@@ -17,8 +18,6 @@ namespace {
 
 std::atomic<std::uint32_t> newest_id = 0;
 const Nanos kStartTime = monotonic_now();
-
-std::string name_of(const vm::Method& method) { return format("{}::{}", method.holder->java_name(), method.name()); }
 
 void write_text(std::FILE* file, const std::string& text) {
   static_cast<void>(std::fputs(text.c_str(), file));
@@ -44,7 +43,8 @@ bool run_passes(const BuildRequest& request, vm::CompiledCode& code) {
   const vm::HandleScope handles;
   vm::Body& body = *request.body;
   if (body.frame_bytes > kLargestFrameBytes) throw Bailout{"it has too many variables"};
-  const bool is_listed = !options().print_code.empty() && options().print_code == name_of(*body.method);
+  if (is_named_by(options().never_compiled, *body.method)) throw Bailout{"a command excludes it"};
+  const bool is_listed = !options().print_code.empty() && is_named_by({&options().print_code, 1}, *body.method);
   std::string listing = is_listed ? format("{}\n{}", body.method->describe(), body.code.listing()) : "";
 
   const std::unique_ptr<Graph> graph = build_graph(request);

@@ -62,7 +62,8 @@ class Compiler final : public vm::Tiering {
     const bool is_called_again = body.invocations.count > 1;
     const bool is_long = body.back_edges.count / (body.invocations.count + 1) > threshold;
     const bool is_left_behind = is_called_again && request(body, 0) != nullptr;
-    const vm::CompiledCode* code = is_long || is_left_behind || !is_called_again ? request(body, loop) : nullptr;
+    const bool wants_entry = options().on_stack_replacement && (is_long || is_left_behind || !is_called_again);
+    const vm::CompiledCode* code = wants_entry ? request(body, loop) : nullptr;
     // A frame that has left the code, perhaps only to run a handler, comes back at its next Loop.
     ask_again_after(body.back_edges, code != nullptr ? 0 : kIterationsBetweenAsking);
     return code;
@@ -97,7 +98,8 @@ class Compiler final : public vm::Tiering {
       if (entry.has_code()) return entry.code;
       if (entry.has_failed) return nullptr;
       if (!std::exchange(entry.is_queued, true)) {
-        const BuildRequest wanted{&body, osr_entry, record.retirements < kMostRecompilations, true};
+        const BuildRequest wanted{&body, osr_entry, options().speculation && record.retirements < kMostRecompilations,
+                                  true};
         // A thread is stuck in the interpreter for as long as its loop waits.
         osr_entry != 0 ? queue_.push_front(wanted) : queue_.push_back(wanted);
         queued_.notify_one();

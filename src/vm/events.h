@@ -45,6 +45,15 @@ struct MethodCompiled {
   Nanos end;
 };
 
+/// A compiled frame is about to be replaced by interpreted ones, other than to run a handler.
+struct Deoptimized {
+  std::uint32_t code_id;
+  const Method* method;  // The innermost one that is inlined there.
+  Bci bci;
+  std::string_view reason;
+  bool retires_code;
+};
+
 /// The class library has booted, and the program is yet to be loaded.
 struct VmStarted {};
 

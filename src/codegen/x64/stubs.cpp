@@ -172,7 +172,7 @@ class StubWriter {
     load_argument_registers(as_);
     as_.call(word_at(rax, offsetof(vm::Method, entry)));
     define(points_.call_java_return);
-    for (auto reg = kKeptForCpp.rbegin(); reg != kKeptForCpp.rend(); ++reg) as_.pop(*reg);
+    for (std::size_t left = kKeptForCpp.size(); left > 0; --left) as_.pop(kKeptForCpp[left - 1]);
     as_.ret();
   }
 

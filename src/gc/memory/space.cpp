@@ -38,8 +38,7 @@ void Space::enlist(Region& region, Age age) {
   if (age == Age::kEden) eden_bytes_ += region.size();
 }
 
-Piece Space::carve(Age age, std::size_t least, std::size_t wanted, bool may_grow) {
-  Piece& open = open_piece(age);
+Piece Space::carve(Piece& open, Age age, std::size_t least, std::size_t wanted, bool may_grow) {
   if (open.size() < least) {
     Region* region = may_grow ? pool_.take(1) : nullptr;
     if (region == nullptr) return {};
@@ -54,12 +53,20 @@ Piece Space::carve(Age age, std::size_t least, std::size_t wanted, bool may_grow
 
 Piece Space::carve_eden(std::size_t least, std::size_t wanted, bool may_grow) {
   const Locked locked(lock_);
-  return carve(Age::kEden, least, wanted, may_grow && has_room_for(1));
+  return carve(open_piece(Age::kEden), Age::kEden, least, wanted, may_grow && has_room_for(1));
+}
+
+Piece Space::carve_on_credit(std::size_t size) {
+  if (const Piece piece = carve_eden(size, size, true); piece.size() != 0) return piece;
+  const Locked locked(lock_);
+  const Piece piece = carve(overdraft_, Age::kEden, size, size, true);
+  GW_CHECK(piece.size() == size);
+  return piece;
 }
 
 Piece Space::carve_for_relocation(Age age, std::size_t least, std::size_t wanted) {
   const Locked locked(lock_);
-  const Piece piece = carve(age, least, wanted, true);
+  const Piece piece = carve(open_piece(age), age, least, wanted, true);
   GW_CHECK(piece.size() >= least);
   return piece;
 }
@@ -82,7 +89,7 @@ Generations Space::condemn(Scope scope) {
   scope_ = scope;
   Generations condemned;
   condemned.young.swap(generations_.young);
-  open_piece(Age::kEden) = open_piece(Age::kSurvivor) = {};
+  open_piece(Age::kEden) = open_piece(Age::kSurvivor) = overdraft_ = {};
   eden_bytes_ = 0;
   if (scope == Scope::kMajor) {
     condemned.old.swap(generations_.old);

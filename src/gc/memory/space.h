@@ -37,6 +37,8 @@ class Space : Pinned {
 
   /// Between `least` and `wanted` bytes for new objects, or an empty piece. Opens no region unless `may_grow`.
   Piece carve_eden(std::size_t least, std::size_t wanted, bool may_grow);
+  /// The same where failure is no option. Past the limit it uses regions that no other allocation draws on.
+  Piece carve_on_credit(std::size_t size);
   /// The same for objects that are moving. Draws on the reserve, and does not fail.
   Piece carve_for_relocation(Age age, std::size_t least, std::size_t wanted);
 
@@ -67,7 +69,7 @@ class Space : Pinned {
  private:
   bool has_room_for(std::size_t length) const GW_REQUIRES(lock_);
   Piece& open_piece(Age age) GW_REQUIRES(lock_) { return open_[static_cast<std::size_t>(age) - 1]; }
-  Piece carve(Age age, std::size_t least, std::size_t wanted, bool may_grow) GW_REQUIRES(lock_);
+  Piece carve(Piece& open, Age age, std::size_t least, std::size_t wanted, bool may_grow) GW_REQUIRES(lock_);
   void enlist(Region& region, Age age) GW_REQUIRES(lock_);
 
   const std::size_t max_size_;
@@ -82,6 +84,7 @@ class Space : Pinned {
   RegionPool pool_ GW_GUARDED_BY(lock_);
   Generations generations_ GW_GUARDED_BY(lock_);
   std::array<Piece, 3> open_ GW_GUARDED_BY(lock_);  // For each age, the rest of the region being carved.
+  Piece overdraft_ GW_GUARDED_BY(lock_);
   std::size_t old_bytes_ GW_GUARDED_BY(lock_) = 0;
   std::atomic<std::size_t> eden_bytes_ = 0;
 };

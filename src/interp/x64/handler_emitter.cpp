@@ -75,7 +75,7 @@ Mem HandlerEmitter::input_slot(int input, const Gp& index) {
 }
 
 Gp HandlerEmitter::gp(int input) {
-  const Gp reg = kArgumentRegisters[input];
+  const Gp& reg = kArgumentRegisters[input];
   if (form_ != Form::kImmediate || input != 1) {
     as.mov(reg, input_slot(input, reg));
   } else if (about(code).has(Trait::kJumps)) {

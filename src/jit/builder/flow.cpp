@@ -83,23 +83,24 @@ bool Flow::find_loops(const std::vector<int>& order, const Edges& successors) {
   outer_loop_.assign(blocks_.size(), -1);
   bool is_reducible = true;
   std::vector<int> unvisited;
-  for (auto header = order.rbegin(); header != order.rend(); ++header) {
-    std::copy_if(predecessors[*header].begin(), predecessors[*header].end(), std::back_inserter(unvisited),
-                 [&](int block) { return rank[block] >= rank[*header]; });
+  for (std::size_t left = order.size(); left > 0; --left) {
+    const int header = order[left - 1];
+    std::copy_if(predecessors[header].begin(), predecessors[header].end(), std::back_inserter(unvisited),
+                 [&](int block) { return rank[block] >= rank[header]; });
     if (unvisited.empty()) continue;
-    blocks_[*header].loop = *header;
-    blocks_[*header].loop_end = 1;
+    blocks_[header].loop = header;
+    blocks_[header].loop_end = 1;
     while (!unvisited.empty()) {
       int block = unvisited.back();
       unvisited.pop_back();
-      is_reducible &= rank[block] >= rank[*header];
+      is_reducible &= rank[block] >= rank[header];
       if (!is_reducible) continue;
       const bool is_in_a_loop = blocks_[block].loop != -1;
       if (is_in_a_loop) {  // The outermost loop found so far stands for all its blocks.
         for (block = blocks_[block].loop; outer_loop_[block] != -1;) block = outer_loop_[block];
-        if (block == *header) continue;
+        if (block == header) continue;
       }
-      (is_in_a_loop ? outer_loop_[block] : blocks_[block].loop) = *header;
+      (is_in_a_loop ? outer_loop_[block] : blocks_[block].loop) = header;
       unvisited.insert(unvisited.end(), predecessors[block].begin(), predecessors[block].end());
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/options.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/value.h"
 
@@ -87,6 +88,7 @@ bool evaluate_branch(Opcode code, Type type, Word left_bits, Word right_bits) {
 }
 
 Constancy constancy_of(const vm::Field& field) {
+  if (!options().constant_fields) return Constancy::kVariable;
   const vm::Class& holder = *field.holder;
   if (field.info->hints.has(vm::Hint::kStable)) return Constancy::kOnceSet;
   if (!field.is(vm::Access::kFinal)) return Constancy::kVariable;

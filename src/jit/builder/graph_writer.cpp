@@ -20,16 +20,6 @@ GraphWriter::GraphWriter(Graph& target) : graph(target), knowledge(target) { sta
 
 // Values.
 
-Node* GraphWriter::constant(Type type, Word bits) {
-  const ValueKind kind = vm::kind_of(type);
-  Node*& node = constants_[static_cast<std::size_t>(kind)][bits];
-  if (node == nullptr) {
-    node = graph.make_node(Opcode::kConst, widest_type(kind), {});
-    node->bits = bits;
-  }
-  return node;
-}
-
 Node* GraphWriter::object(vm::Object* object, gc::Slot* root) {
   if (object == nullptr) return constant(Type::kRef, 0);
   const auto found = std::find_if(graph.objects.begin(), graph.objects.end(),
@@ -146,13 +136,6 @@ void GraphWriter::join(std::span<const Edge> edges) {
   if (edges.size() == 1 && exit.inputs.size() == 2) knowledge.learn_outcome(exit, first.successor == 0);
 }
 
-Node* GraphWriter::add_phi(ValueKind kind, std::span<Node* const> inputs) {
-  Node* phi = graph.make_node(Opcode::kPhi, widest_type(kind), inputs);
-  phi->block = block_;
-  block_->phis.push_back(phi);
-  return phi;
-}
-
 Node* GraphWriter::merged(std::span<const Edge> edges, std::size_t place, ValueKind kind) {
   Node* first = edges.front().values[place];
   if (std::all_of(edges.begin(), edges.end(), [&](const Edge& edge) { return edge.values[place] == first; }))
@@ -160,7 +143,7 @@ Node* GraphWriter::merged(std::span<const Edge> edges, std::size_t place, ValueK
   std::vector<Node*> inputs;
   inputs.reserve(edges.size());
   for (const Edge& edge : edges) inputs.push_back(edge.values[place]);
-  Node* phi = add_phi(kind, inputs);
+  Node* phi = graph.make_phi(*block_, kind, inputs);
   if (kind != ValueKind::kReference) return phi;
 
   std::optional<ReferenceType> common;
@@ -183,7 +166,9 @@ void GraphWriter::open_loop(const Edge& entry, Block* dominator) {
   memory_ = entry.memory;
 }
 
-Node* GraphWriter::add_loop_phi(Node* first_value, ValueKind kind) { return add_phi(kind, std::span(&first_value, 1)); }
+Node* GraphWriter::add_loop_phi(Node* first_value, ValueKind kind) {
+  return graph.make_phi(*block_, kind, std::span(&first_value, 1));
+}
 
 void GraphWriter::close_loop(Block& header, std::span<const Edge> back_edges, std::span<const vm::Slot> places) {
   for (const Edge& edge : back_edges) connect(edge, header);

@@ -35,7 +35,7 @@ class GraphWriter {
 
   // Values.
 
-  Node* constant(Type type, Word bits);
+  Node* constant(Type type, Word bits) { return graph.constant(type, bits); }
   Node* address(const void* pointer) { return constant(Type::kLong, address_of(pointer)); }
   Node* object(vm::Object* object, gc::Slot* root = nullptr);
   Node* add(Opcode code, Type type, std::span<Node* const> inputs);
@@ -76,7 +76,6 @@ class GraphWriter {
 
  private:
   Node* simplify(Opcode code, Type type, Node* left, Node* right);
-  Node* add_phi(ValueKind kind, std::span<Node* const> inputs);
   void start_block(Block* dominator, bool is_cold);
   static void connect(const Edge& edge, Block& target);
 
@@ -84,8 +83,6 @@ class GraphWriter {
   MemoryState memory_{};
   std::uint32_t newest_version_ = 0;
   Node* fresh_object_ = nullptr;
-  /// By their kind.
-  std::array<HashMap<Word, Node*, WordHash>, 3> constants_;
 };
 
 }  // namespace godwit::jit

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "base/options.h"
+#include "jit/method_names.h"
 #include "vm/code/body.h"
 #include "vm/code/code_cache.h"
 #include "vm/code/compiled_code.h"
@@ -53,6 +55,7 @@ bool is_worth_inlining(vm::Method& callee, const CallContext& context) {
   vm::Body& body = *callee.body;
   if (context.frames >= kMostFrames || context.frame_bytes + body.frame_bytes > kLargestFrameBytes) return false;
   if (body.is_intrinsic) return true;
+  if (!options().inlining || is_named_by(options().never_inlined, callee)) return false;
   // With no profile, it would leave for the interpreter at its first site.
   if (body.invocations.count == 0 || context.nodes_so_far > kNodeBudgetWhenForced) return false;
   if (callee.has(vm::Hint::kForceInline)) return true;

@@ -1,5 +1,6 @@
 #include "jit/builder/knowledge.h"
 
+#include "base/options.h"
 #include "jit/builder/folding.h"
 
 namespace godwit::jit {
@@ -43,6 +44,7 @@ std::size_t Knowledge::ExpressionHash::operator()(const Expression& expression) 
 }
 
 Node* Knowledge::find(const Expression& expression) const {
+  if (!options().value_numbering) return nullptr;
   const auto found = expressions_.find(expression);
   return found != expressions_.end() && found->second.since->dominates(block_) ? found->second.value : nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/options.h"
 #include "jit/builder/inlining.h"
 #include "jit/builder/method_reader.h"
 #include "vm/classes/loader.h"
@@ -72,6 +73,7 @@ Method* MethodReader::devirtualize(Method& resolved, const Node* receiver) {
       type.bound != nullptr && !type.bound->is_interface() && type.bound->is_subtype_of(*resolved.holder);
   Method* target = is_narrower ? vm::select_method_or_null(*type.bound, resolved) : &resolved;
   if (target == nullptr || (is_narrower && type.is_exact) || target->dispatch == Dispatch::kDirect) return target;
+  if (!options().class_hierarchy_analysis) return nullptr;
   if (target->dispatch == Dispatch::kInterface || target->is(vm::Access::kAbstract) || target->overridden)
     return nullptr;
   std::vector<Method*>& assumed = writer_.graph.assumed_final;
@@ -83,7 +85,7 @@ Method* MethodReader::devirtualize(Method& resolved, const Node* receiver) {
 void MethodReader::call_by_profile(Method& resolved, std::span<Node* const> arguments, std::vector<Edge>& results) {
   Node* receiver = arguments.front();
   std::vector<std::pair<Node*, Method*>> seen;
-  if (op().has(vm::Trait::kLinks) && !site().has_more_receivers) {
+  if (options().receiver_profiles && op().has(vm::Trait::kLinks) && !site().has_more_receivers) {
     for (const std::uint32_t address : std::array(site().receivers)) {
       Method* target = address != 0 ? vm::select_method_or_null(*pointer_to<vm::Class>(address), resolved) : nullptr;
       Node* type = writer_.constant(Type::kLong, address);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/options.h"
 #include "jit/builder/folding.h"
 #include "jit/builder/method_reader.h"
 
@@ -69,8 +70,9 @@ void MethodReader::read_loop(int header) {
   bool is_guess = false;
   if (waiting_[header].empty()) {
     read_blocks(header + 1, end);
-  } else if (size != 0 && size <= kLargestPeeledLoop && flow_.is_reducible() && !reading_.is_peeling &&
-             body_.back_edges.count > 3 * body_.invocations.count && !waiting_[header].front().is_cold) {
+  } else if (options().loop_peeling && size != 0 && size <= kLargestPeeledLoop && flow_.is_reducible() &&
+             !reading_.is_peeling && body_.back_edges.count > 3 * body_.invocations.count &&
+             !waiting_[header].front().is_cold) {
     enter(header);
     const MemoryState before = writer_.memory();
     reading_.is_peeling = true;

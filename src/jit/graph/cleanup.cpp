@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/options.h"
+#include "jit/graph/escape_analysis.h"
+
 namespace godwit::jit {
 namespace {
 
@@ -64,14 +67,19 @@ class SignProof {
   int steps_left_ = 32;
 };
 
-void drop_range_checks(Graph& graph) {
+bool drop_range_checks(Graph& graph) {
+  bool dropped = false;
   for (Block& block : graph.blocks) {
     for (Node* node : block.nodes) {
       if (!node->index_is_below_length || !SignProof().is_non_negative(node->inputs[1])) continue;
       node->drop(Check::kRange);
-      if (!node->can_fault()) node->state = nullptr;
+      dropped = true;
+      if (node->can_fault()) continue;
+      node->state = nullptr;
+      node->snapshots = {};
     }
   }
+  return dropped;
 }
 
 bool has_effect(const Node& node) {
@@ -102,6 +110,11 @@ void drop_dead_nodes(Graph& graph) {
   const auto keep = [&](Node* node) {
     if (!std::exchange(node->is_live, true)) unvisited.push_back(node);
   };
+  for (Block& block : graph.blocks) {
+    for (const std::vector<Node*>* nodes : {&block.phis, &block.nodes}) {
+      for (Node* node : *nodes) node->is_live = false;
+    }
+  }
   const bool keeps_enter = makes_calls(graph);
   for (Block& block : graph.blocks) {
     for (Node* node : block.nodes) {
@@ -112,10 +125,8 @@ void drop_dead_nodes(Graph& graph) {
     Node* node = unvisited.back();
     unvisited.pop_back();
     for (Node*& input : node->inputs) keep(input = resolved(input));
-    for_each_entry(node->state, [&](const FrameState& /*state*/, FrameState::Entry& entry) {
-      entry.value = resolved(entry.value);
-      if (!entry.value->is_known()) keep(entry.value);
-    });
+    for_each_named_value(*node, [](Node*& value) { value = resolved(value); });
+    for_each_state_value(*node, keep);
   }
   for (Block& block : graph.blocks) {
     for (std::vector<Node*>* nodes : {&block.phis, &block.nodes})
@@ -136,9 +147,15 @@ void lay_out(Graph& graph) {
 }  // namespace
 
 void clean_up(Graph& graph) {
+  constexpr int kDeepestRemovedObject = 4;
   replace_trivial_phis(graph);
-  drop_range_checks(graph);
   drop_dead_nodes(graph);
+  for (int depth = 0; options().escape_analysis && depth < kDeepestRemovedObject && remove_allocations(graph);
+       ++depth) {
+    replace_trivial_phis(graph);
+    drop_dead_nodes(graph);
+  }
+  if (options().range_check_elimination && drop_range_checks(graph)) drop_dead_nodes(graph);
   lay_out(graph);
 }
 

@@ -35,6 +35,23 @@ Node* Graph::make_node(Opcode code, Type type, std::span<Node* const> inputs) {
   return node;
 }
 
+Node* Graph::make_phi(Block& block, ValueKind kind, std::span<Node* const> inputs) {
+  Node* phi = make_node(Opcode::kPhi, widest_type(kind), inputs);
+  phi->block = &block;
+  block.phis.push_back(phi);
+  return phi;
+}
+
+Node* Graph::constant(Type type, Word bits) {
+  const ValueKind kind = vm::kind_of(type);
+  Node*& node = constants_[static_cast<std::size_t>(kind)][bits];
+  if (node == nullptr) {
+    node = make_node(Opcode::kConst, widest_type(kind), {});
+    node->bits = bits;
+  }
+  return node;
+}
+
 gc::Slot* Graph::root_of(const Node* node) {
   KnownObject& known = objects[node->object];
   if (known.root == nullptr) known.root = vm::heap().strong_roots().allocate(known.handle.get());

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/hash_map.h"
 #include "codegen/vm_calls.h"
 #include "vm/classes/class.h"
 #include "vm/code/compiled_code.h"
@@ -47,6 +48,18 @@ struct FrameState {
   std::span<Entry> entries;
 };
 
+/// The contents, at one node, of an object whose allocation was removed.
+struct Snapshot {
+  struct Part {
+    std::uint32_t offset;
+    Type type;
+    Node* value;
+  };
+
+  const Node* object;
+  std::span<Part> parts;
+};
+
 /// What is known about a reference.
 struct ReferenceType {
   vm::Class* bound = nullptr;  // Unless it is null, it is an instance of this.
@@ -70,6 +83,8 @@ struct Node {
   Block* block;
   vm::Position position;
   const FrameState* state;
+  /// Of the removed objects that the state names, directly or through each other.
+  std::span<Snapshot> snapshots;
   /// A branch that has a state is a guard: it has no successors, and leaves for the interpreter on this outcome.
   bool exits_if;
 
@@ -85,6 +100,8 @@ struct Node {
 
   // For the passes that follow.
   bool is_live;
+  /// An allocation that is no longer made. Only states name it.
+  bool is_removed;
   Node* replacement;
 
   bool has(vm::Trait trait) const { return about(code).has(trait); }
@@ -154,9 +171,14 @@ struct Graph {
   bool may_poll = false;
 
   Node* make_node(Opcode code, Type type, std::span<Node* const> inputs);
+  Node* make_phi(Block& block, ValueKind kind, std::span<Node* const> inputs);
+  Node* constant(Type type, Word bits);
   vm::Object* object_of(const Node* node) const { return objects[node->object].handle.get(); }
   gc::Slot* root_of(const Node* node);
   void poll() const;
+
+ private:
+  std::array<HashMap<Word, Node*, WordHash>, 3> constants_;  // By their kind.
 };
 
 /// Visits each value of a state and of its callers', innermost first.
@@ -167,11 +189,20 @@ void for_each_entry(const FrameState* state, Visit visit) {
   }
 }
 
+/// Visits each place in a node's state and snapshots that names a value.
+template <typename Visit>
+void for_each_named_value(const Node& node, Visit visit) {
+  for_each_entry(node.state, [&](const FrameState& /*state*/, FrameState::Entry& entry) { visit(entry.value); });
+  for (const Snapshot& snapshot : node.snapshots) {
+    for (Snapshot::Part& part : snapshot.parts) visit(part.value);
+  }
+}
+
 /// Visits each node whose value must be at hand for this one's state.
 template <typename Visit>
 void for_each_state_value(const Node& node, Visit visit) {
-  for_each_entry(node.state, [&](const FrameState& /*state*/, const FrameState::Entry& entry) {
-    if (!entry.value->is_known()) visit(entry.value);
+  for_each_named_value(node, [&](Node* value) {
+    if (!value->is_known() && !value->is_removed) visit(value);
   });
 }
 

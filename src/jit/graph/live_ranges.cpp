@@ -69,12 +69,13 @@ void LiveRanges::find_deaths(const Block& block, std::vector<const Block*>& live
   const auto dies_unless_live = [&](Node* value) {
     if (!value->is_const() && std::exchange(live_in_block[value->id], &block) != &block) deaths_.push_back(value);
   };
-  for (auto node = block.nodes.rbegin(); node != block.nodes.rend(); ++node) {
-    values_[(*node)->id].deaths_begin = deaths_.size();
-    if ((*node)->result != Type::kVoid) dies_unless_live(*node);
-    for (Node* input : (*node)->inputs) dies_unless_live(input);
-    for_each_state_value(**node, dies_unless_live);
-    values_[(*node)->id].deaths_end = deaths_.size();
+  for (std::size_t left = block.nodes.size(); left > 0; --left) {
+    Node* node = block.nodes[left - 1];
+    values_[node->id].deaths_begin = deaths_.size();
+    if (node->result != Type::kVoid) dies_unless_live(node);
+    for (Node* input : node->inputs) dies_unless_live(input);
+    for_each_state_value(*node, dies_unless_live);
+    values_[node->id].deaths_end = deaths_.size();
   }
 }
 

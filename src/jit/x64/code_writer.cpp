@@ -4,11 +4,13 @@
 
 #include <cstring>
 
+#include "base/options.h"
 #include "base/text.h"
 #include "codegen/x64/emitter.h"
 #include "codegen/x64/stubs.h"
 #include "jit/builder/inlining.h"
 #include "jit/x64/table_writer.h"
+#include "vm/code/entry_points.h"
 
 namespace godwit::jit {
 namespace {
@@ -148,9 +150,7 @@ class NodeEmitter final : public codegen::Emitter {
   }
 
   void call_vm(codegen::VmFunction function) override {
-    as.load_constant(x86::rax, address_of(function));
-    as.call_code(codegen::stubs().call_vm);
-    finish_call(code == Opcode::kLink ? Kind::kPrepares : Kind::kCompletes);
+    call_vm(function, code == Opcode::kLink ? Kind::kPrepares : Kind::kCompletes);
   }
 
  private:
@@ -167,6 +167,7 @@ class NodeEmitter final : public codegen::Emitter {
       tables_.set_position(node->position);
       if (as.logger() != nullptr) describe_node();
       allocator_.start_node(*node);
+      if (options().deoptimize_a_lot) offer_exit();
       write_node();
       allocator_.finish_node();
     }
@@ -189,6 +190,18 @@ class NodeEmitter final : public codegen::Emitter {
         }
         emit_operation(*this);
     }
+  }
+
+  /// Lets the frame leave before a node that could fail, even if it would not.
+  void offer_exit() {
+    const bool is_guard = node_->has(vm::Trait::kJumps) && node_->state != nullptr;
+    if (is_guard || node_->can_fault()) call_vm(codegen::kVmFunction<codegen::slow::do_nothing>, Kind::kPrepares);
+  }
+
+  void call_vm(codegen::VmFunction function, Kind kind) {
+    as.load_constant(x86::rax, address_of(function));
+    as.call_code(codegen::stubs().call_vm);
+    finish_call(kind);
   }
 
   void describe_node() {
@@ -224,6 +237,7 @@ class NodeEmitter final : public codegen::Emitter {
   void finish_call(Kind kind) {
     constexpr std::array<std::uint8_t, vm::CompiledCode::kPatchSize> kNoOp{0x0F, 0x1F, 0x44, 0x00, 0x00};
     tables_.add_safepoint(*node_, kind);
+    if (options().deoptimize_a_lot) return as.call_code(vm::entry_points().deoptimize_on_return);
     as.embed(kNoOp.data(), kNoOp.size());
   }
 

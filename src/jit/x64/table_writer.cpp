@@ -12,7 +12,27 @@ void TableWriter::set_position(vm::Position position) {
   positions_.push_back(position);
 }
 
-Location TableWriter::location_of(const Node* value) {
+void TableWriter::add_removed_objects(const Node& node) {
+  const std::size_t first = code_.removed_objects.size();
+  for (const Snapshot& snapshot : node.snapshots) {
+    const Node& object = *snapshot.object;
+    const auto length = static_cast<std::int32_t>(object.code == Opcode::kNewArray ? object.inputs[0]->bits : 0);
+    code_.removed_objects.push_back({object.reference.bound, length,
+                                     static_cast<std::uint32_t>(code_.removed_parts.size()),
+                                     static_cast<std::uint32_t>(snapshot.parts.size())});
+    for (const Snapshot::Part& part : snapshot.parts) {
+      code_.removed_parts.push_back({part.offset, part.type, location_of(part.value, node, first)});
+    }
+  }
+}
+
+Location TableWriter::location_of(const Node* value, const Node& at, std::size_t first_removed) {
+  if (value->is_removed) {
+    const auto snapshot = std::find_if(at.snapshots.begin(), at.snapshots.end(),
+                                       [&](const Snapshot& each) { return each.object == value; });
+    return Location{Location::Kind::kRemoved,
+                    static_cast<std::uint32_t>(first_removed + (snapshot - at.snapshots.begin()))};
+  }
   if (!value->is_known()) return allocator_.location_of(value);
   const Word bits = value->is_const() ? value->bits : address_of(graph_.root_of(value));
   const auto [entry, is_new] = constant_numbers_.try_emplace(bits, code_.constants.size());
@@ -26,9 +46,11 @@ void TableWriter::add_safepoint(const Node& node, vm::Safepoint::Kind kind) {
   safepoint.position = node.state->position;
   safepoint.values_begin = code_.values.size();
   safepoint.references_begin = code_.references.size();
+  const std::size_t first_removed = code_.removed_objects.size();
+  add_removed_objects(node);
   for_each_entry(node.state, [&](const FrameState& state, const FrameState::Entry& entry) {
     const auto depth = static_cast<std::uint16_t>(graph_.scopes[state.position.scope].depth);
-    code_.values.push_back({depth, entry.slot, location_of(entry.value)});
+    code_.values.push_back({depth, entry.slot, location_of(entry.value, node, first_removed)});
   });
   // An exit has rebuilt the frame before anything else can look at it.
   if (safepoint.is_call())
@@ -50,6 +72,8 @@ void TableWriter::finish() {
   code_.values.shrink_to_fit();
   code_.references.shrink_to_fit();
   code_.positions.shrink_to_fit();
+  code_.removed_objects.shrink_to_fit();
+  code_.removed_parts.shrink_to_fit();
 }
 
 }  // namespace godwit::jit

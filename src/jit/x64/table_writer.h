@@ -19,7 +19,9 @@ class TableWriter {
   void finish();
 
  private:
-  vm::Location location_of(const Node* value);
+  void add_removed_objects(const Node& node);
+  /// `first_removed` is where the snapshots of `at` start in the code's table.
+  vm::Location location_of(const Node* value, const Node& at, std::size_t first_removed);
 
   codegen::Assembler& as_;
   Graph& graph_;

@@ -27,6 +27,7 @@ struct Location {
     kSpillSlot,
     kConstant,  // In `CompiledCode::constants`.
     kObject,    // The same, where the constant is the address of a root.
+    kRemoved,   // In `CompiledCode::removed_objects`.
   };
 
   Kind kind : 3;
@@ -38,6 +39,22 @@ struct SlotValue {
   std::uint16_t depth;
   Slot slot;
   Location location;
+};
+
+/// An object that the code does not allocate. It is made only if the frame leaves for the interpreter.
+struct RemovedObject {
+  /// A field or an element that may not be zero.
+  struct Part {
+    std::uint32_t offset;
+    Type type;
+    Location location;
+  };
+
+  Class* type;
+  std::int32_t length;  // Of an array.
+  // Its entries in `CompiledCode::removed_parts`.
+  std::uint32_t parts_begin;
+  std::uint32_t part_count;
 };
 
 struct Safepoint {
@@ -58,6 +75,8 @@ struct Safepoint {
   std::uint16_t value_count;
   std::uint16_t reference_count;
   Kind kind;
+  /// Counted only under -XX:+DeoptimizeALot.
+  mutable std::uint16_t visits;
 
   bool is_call() const { return kind == Kind::kCompletes || kind == Kind::kPrepares; }
 };
@@ -86,6 +105,8 @@ class CompiledCode : Pinned {
   std::vector<SlotValue> values;
   std::vector<Location> references;
   std::vector<Word> constants;
+  std::vector<RemovedObject> removed_objects;
+  std::vector<RemovedObject::Part> removed_parts;
 
   Body& body() const { return *scopes.front().body; }
   const Safepoint& safepoint_at(Address return_address) const;

@@ -16,11 +16,13 @@ inline Word& place_of(const Frame& frame, Location location) {
   }
 }
 
+/// A removed object reads as null.
 inline Word value_at(const Frame& frame, Location location) {
   switch (location.kind) {
     case Location::Kind::kConstant: return frame.code().constants[location.index];
     case Location::Kind::kObject:
       return address_of(pointer_to<gc::Slot>(frame.code().constants[location.index])->load());
+    case Location::Kind::kRemoved: return 0;
     default: return place_of(frame, location);
   }
 }

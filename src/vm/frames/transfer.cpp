@@ -4,7 +4,8 @@
 
 #include "vm/classes/resolution.h"
 #include "vm/code/entry_points.h"
-#include "vm/frames/locations.h"
+#include "vm/events.h"
+#include "vm/frames/frame_values.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/thread.h"
 
@@ -34,6 +35,7 @@ InterpretedFrame& rebuild(const Frame& frame, Position resume) {
   image.clear();
   const std::uint32_t innermost = code.scopes[resume.scope].depth;
   const std::span<const SlotValue> values = code.values_at(frame.safepoint());
+  FrameValues reader(frame);
   auto value = values.begin();  // They are listed from the innermost frame outwards.
   while (value != values.end() && value->depth > innermost) ++value;
 
@@ -44,13 +46,20 @@ InterpretedFrame& rebuild(const Frame& frame, Position resume) {
     auto& rebuilt = reinterpret_cast<InterpretedFrame&>(image[start]);
     rebuilt = {&scope.body->code.ops[position.op], scope.body};
     for (; value != values.end() && value->depth == scope.depth; ++value) {
-      rebuilt.slots()[value->slot] = value_at(frame, value->location);
+      rebuilt.slots()[value->slot] = reader.at(value->location);
     }
     if (position.scope == 0) break;
     image.push_back(entry_points().interpreter_return);
   }
   frames.transfer = {entry_points().interpreter_resume, frame.end(), image.data(), image.size()};
   return reinterpret_cast<InterpretedFrame&>(image.front());
+}
+
+std::string_view reason_for(const Safepoint& safepoint, const Op& op) {
+  if (safepoint.is_call()) return "invalidated";
+  if (safepoint.kind == Safepoint::Kind::kFault) return "failed_check";
+  if (op.has(Trait::kCalls)) return "class_check";
+  return op.has(Trait::kLinks) ? "unloaded" : "unstable_if";
 }
 
 bool resume_at_handler(const Frame& frame, Handle& exception) {
@@ -88,6 +97,12 @@ void unwind(Handle exception) {
 void deoptimize(Word result) {
   const Frame frame = Frame::top(Thread::current());
   const Safepoint& safepoint = frame.safepoint();
+  publish([&] {
+    const auto [scope, index] = safepoint.position;
+    const Body& body = *frame.code().scopes[scope].body;
+    return Deoptimized{frame.code().id, body.method, body.bci_of(index), reason_for(safepoint, body.code.ops[index]),
+                       safepoint.kind == Safepoint::Kind::kSpeculation};
+  });
   InterpretedFrame& innermost = rebuild(frame, safepoint.position);
   if (safepoint.kind == Safepoint::Kind::kCompletes) {
     if (innermost.op->result_type() != Type::kVoid) innermost.slots()[innermost.op->result] = result;
