@@ -24,6 +24,36 @@ struct ThreadEnding {
   Thread* thread;
 };
 
+// In these four, the thread's `virtual_thread_id` and `current_identity()` are those of the virtual thread.
+
+/// A virtual thread has been mounted for the first time, and has not yet run its task.
+struct VirtualThreadStarted {
+  Thread* carrier;
+};
+
+/// A virtual thread has run its task, and will unmount for the last time.
+struct VirtualThreadEnding {
+  Thread* carrier;
+};
+
+/// A virtual thread has just become the current one. The stack is still the carrier's.
+struct VirtualThreadMounted {
+  Thread* carrier;
+};
+
+/// The stack is the carrier's again. This is the last chance to ask the carrier for the virtual thread's name.
+struct VirtualThreadUnmounting {
+  Thread* carrier;
+};
+
+/// The current thread, which is virtual, could not unmount and has blocked its carrier.
+struct VirtualThreadPinned {
+  std::string_view operation;  // Such as "LockSupport.park".
+  std::string_view reason;
+  Nanos start;
+  Nanos end;
+};
+
 /// The thread has entered a monitor for which it had to queue.
 struct ContendedMonitorEntered {
   const Class* monitor_class;

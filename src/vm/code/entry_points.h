@@ -13,6 +13,11 @@ struct EntryPoints {
 
   /// `Word (Thread*, Method*)`: runs a method on the thread's argument buffer.
   Address call_java;
+  /// `Word (Thread*)`: runs the frames that are the image of the thread's Transfer, whose `stack_top` it supplies.
+  Address call_frames;
+  // Targets for such an image. It starts with a return address, or with the SavedRegisters below that.
+  Address return_to_frames;
+  Address restore_and_return_to_frames;
 
   // Return addresses, which tell the stack walker what kind of frame comes next.
   Address call_java_return;

@@ -15,10 +15,14 @@ using ArgumentBuffer = std::array<Word, 264>;
 
 inline constexpr int kRegisterArguments = 6;
 
+struct MountedContinuation;
+
 /// One call from C++ into Java. The frames that were there before it go on from `anchor`.
 struct JavaEntry {
   const JavaEntry* previous;
   Word* anchor;
+  /// The continuation whose frames this call runs, if it does. Any other call pins those around it.
+  MountedContinuation* continuation = nullptr;
 };
 
 /// Asks the stub that called C++ not to return but to replace the top of the stack: it puts `image` right below
@@ -37,6 +41,8 @@ struct JavaFrames {
   /// generated code runs, and if there are no frames.
   std::atomic<Word*> anchor = nullptr;
   const JavaEntry* entry = nullptr;
+  /// The innermost one.
+  MountedContinuation* continuation = nullptr;
   /// The arguments of a call from generated code to the VM, kept apart from those of a Java call that is under way.
   std::array<Word, 2> vm_arguments{};
   Transfer transfer;

@@ -103,6 +103,7 @@ void Thread::alert_requester() {
 }
 
 void Thread::answer_requests() {
+  is_answering_ = true;
   for (;;) {
     poll_limit = stack_limit;
     if (world == World::kPaused) {
@@ -122,6 +123,7 @@ void Thread::answer_requests() {
     }
   }
   catch_up();
+  is_answering_ = false;
 }
 
 void prepare_safepoints() {

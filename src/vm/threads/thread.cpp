@@ -7,6 +7,8 @@
 #include "base/fatal.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/allocation.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/java_thread.h"
 #include "vm/threads/parker.h"
 
 namespace godwit::vm {
@@ -51,6 +53,16 @@ Thread::Thread(Parker& own_parker)
 }
 
 Thread::~Thread() { parker.release(); }
+
+std::shared_ptr<const ThreadIdentity> Thread::current_identity() const {
+  const std::int64_t id = virtual_thread_id.load(std::memory_order_relaxed);
+  if (id == 0) return identity();
+  return std::make_shared<const ThreadIdentity>(ThreadIdentity{.java_id = id,
+                                                               .os_id = 0,
+                                                               .name = utf8_of(known::thread_name.get(current_thread)),
+                                                               .group_name = "VirtualThreads",
+                                                               .is_virtual = true});
+}
 
 void Thread::visit_roots(FunctionRef<void(Object*&)> visit) {
   for (Object** field :

@@ -24,8 +24,8 @@ enum class ThreadState : std::uint8_t { kRunning, kNative, kBlocked };
 /// What observers know about a Java thread. It is immutable native data, so reading it never touches the heap.
 struct ThreadIdentity {
   std::int64_t java_id;
-  std::int64_t os_id;
-  std::string name;  // Modified UTF-8, as is the next.
+  std::int64_t os_id;  // 0 for a virtual thread.
+  std::string name;    // Modified UTF-8, as is the next.
   std::string group_name;
   bool is_virtual;
 };
@@ -48,6 +48,7 @@ struct LockStack {
     *top++ = entry;
   }
   void grow();
+  std::size_t depth() const { return top - base; }
   /// The newest entry for the object, or null.
   Word* find(const Object* object) const;
 };
@@ -95,13 +96,19 @@ class Thread : public gc::Mutator {
   pthread_t os_thread{};
   std::int64_t os_id = 0;
   std::atomic<HandshakeState> handshake = HandshakeState::kNone;
+  /// The Java id of the virtual thread that is mounted here, or 0. Any thread may read it, and so may a signal handler.
+  std::atomic<std::int64_t> virtual_thread_id = 0;
 
   static Thread& current() { return static_cast<Thread&>(gc::Mutator::current()); }
   static Thread* current_or_null() { return static_cast<Thread*>(gc::Mutator::current_or_null()); }
 
-  /// Null for the VM's own threads and until the java.lang.Thread exists. Any thread may ask.
+  /// The platform thread's: null for the VM's own and until the java.lang.Thread exists. Any thread may ask.
   std::shared_ptr<const ThreadIdentity> identity() const { return identity_.load(); }
   void set_identity(std::shared_ptr<const ThreadIdentity> identity) { identity_.store(std::move(identity)); }
+
+  /// The mounted virtual thread's, which this reads from the heap, or else `identity()`. The thread is the current one,
+  /// or is stopped. No safepoint.
+  std::shared_ptr<const ThreadIdentity> current_identity() const;
 
   /// Visits each non-null plain reference that the thread has: in frames, handles, the lock stack and the fields above.
   void visit_roots(FunctionRef<void(Object*&)> visit);
@@ -132,6 +139,8 @@ class Thread : public gc::Mutator {
 
   bool is_wanted() const { return poll_limit.load(std::memory_order_acquire) == kWanted; }
   bool is_safe() const { return state.load() != ThreadState::kRunning; }
+  /// For a signal handler in this thread: whether its plain references are sure to be valid.
+  bool is_caught_up() const { return !is_safe() && !is_wanted() && !is_answering_.load(); }
 
  private:
   // These two are in safepoint.cpp.
@@ -139,6 +148,7 @@ class Thread : public gc::Mutator {
   static void alert_requester();
 
   std::atomic<std::shared_ptr<const ThreadIdentity>> identity_;
+  std::atomic<bool> is_answering_ = false;
 };
 
 /// The current thread is safe for the length of the scope.

@@ -2,6 +2,7 @@
 //
 // An instance grows a word at a time. A smaller field halves a word, or a half, and leaves the other part as a gap, so
 // there is at most one gap of each size and the next field of that size takes it, in this class or in a subclass.
+#include <algorithm>
 #include <array>
 
 #include "vm/classes/building/builder.h"
@@ -21,25 +22,27 @@ struct InjectedField {
   FieldInfo info;
 };
 
-constexpr InjectedField inject(std::string_view class_name, std::string_view name) {
-  return {class_name, {{name, "J", {mask_of(Access::kPrivate, Access::kSynthetic)}, {}, &kNoReflectionInfo}, 0}};
+constexpr InjectedField inject(std::string_view class_name, std::string_view name, std::string_view descriptor = "J") {
+  return {class_name, {{name, descriptor, {mask_of(Access::kPrivate, Access::kSynthetic)}, {}, &kNoReflectionInfo}, 0}};
 }
 
-/// The longs that the VM adds to classes of the boot loader, at most one to each.
+/// The fields that the VM adds to classes of the boot loader. Those of one class stand together.
 constexpr std::array kInjectedFields{
     inject("java/lang/Class", "vmClass"),
     inject("java/lang/ClassLoader", "vmLoader"),
     inject("java/lang/Module", "vmModule"),
     inject("java/lang/invoke/ResolvedMethodName", "vmTarget"),
     inject("java/lang/invoke/MemberName", "vmField"),
+    inject("jdk/internal/vm/StackChunk", "vmWords", "[J"),
+    inject("jdk/internal/vm/StackChunk", "vmReferences", "[Ljava/lang/Object;"),
+    inject("jdk/internal/vm/StackChunk", "vmWaiter"),
 };
 
-const FieldInfo* injected_field_of(const Class& type) {
-  if (!type.loader->is_boot()) return nullptr;
-  for (const InjectedField& field : kInjectedFields) {
-    if (field.class_name == type.name) return &field.info;
-  }
-  return nullptr;
+std::span<const InjectedField> injected_fields_of(const Class& type) {
+  if (!type.loader->is_boot()) return {};
+  const auto is_own = [&](const InjectedField& field) { return field.class_name == type.name; };
+  const auto* first = std::find_if(kInjectedFields.begin(), kInjectedFields.end(), is_own);
+  return {first, std::find_if_not(first, kInjectedFields.end(), is_own)};
 }
 
 gc::ReferenceKind reference_kind_of(const Class& type) {
@@ -92,9 +95,9 @@ void place_instance_fields(Class& type, std::span<Field> fields) {
   add_padding(type);
 }
 
-void list_references(Class& type, Arena& arena) {
+void list_references(Class& type, std::span<const Field> fields, Arena& arena) {
   std::vector<std::uint32_t> offsets;
-  for (const Field& field : type.fields) {
+  for (const Field& field : fields) {
     if (field.type == Type::kRef && !field.is(Access::kStatic)) offsets.push_back(field.offset);
   }
   if (offsets.empty()) return;
@@ -106,10 +109,10 @@ void list_references(Class& type, Arena& arena) {
 
 void lay_out_fields(Class& type, Arena& arena) {
   const std::span<const FieldInfo> declared = type.file->fields;
-  const FieldInfo* injected = injected_field_of(type);
-  const std::span<Field> fields = arena.make_array<Field>(declared.size() + (injected == nullptr ? 0 : 1));
+  const std::span<const InjectedField> injected = injected_fields_of(type);
+  const std::span<Field> fields = arena.make_array<Field>(declared.size() + injected.size());
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    const FieldInfo* info = i < declared.size() ? &declared[i] : injected;
+    const FieldInfo* info = i < declared.size() ? &declared[i] : &injected[i - declared.size()].info;
     fields[i] = {.holder = &type, .info = info, .type = type_of(info->descriptor.front()), .offset = 0};
     if (fields[i].is(Access::kStatic)) fields[i].offset = place_static(fields[i], arena);
   }
@@ -125,7 +128,7 @@ void lay_out_fields(Class& type, Arena& arena) {
   }
   type.reference_kind = reference_kind_of(type);
   place_instance_fields(type, fields);
-  list_references(type, arena);
+  list_references(type, fields, arena);
 }
 
 }  // namespace godwit::vm
