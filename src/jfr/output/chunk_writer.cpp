@@ -91,8 +91,9 @@ std::string ChunkWriter::header(bool is_last) const {
   out.big_endian(kNanosPerSecond, 8);
   out.byte(kFinishedState);
   out.big_endian(kVarintsFlag | (is_last ? kLastChunkFlag : 0), 3);
-  GW_ASSERT(out.size() == kHeaderSize);
-  return out.take();
+  std::string bytes = out.take();
+  GW_ASSERT(bytes.size() == kHeaderSize);
+  return bytes;
 }
 
 }  // namespace godwit::jfr
