@@ -13,12 +13,13 @@ find_package(asmjit REQUIRED)
 find_package(fmt REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(tsl-robin-map REQUIRED)
+find_library(GODWIT_PUGIXML libpugixml.a REQUIRED) # The shared one would load a second C++ runtime.
 
 # What every layer is compiled and linked with. Of {fmt} only the headers are used: base/text.cpp holds its code.
 add_library(godwit_common INTERFACE)
 target_include_directories(godwit_common INTERFACE src)
 target_include_directories(godwit_common SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(godwit_common INTERFACE asmjit::asmjit mimalloc tsl::robin_map godwit_jni_headers)
+target_link_libraries(godwit_common INTERFACE asmjit::asmjit mimalloc tsl::robin_map ${GODWIT_PUGIXML} godwit_jni_headers)
 
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE godwit_common)

@@ -8,7 +8,9 @@
 #include <atomic>
 #include <type_traits>
 
+#include "base/clock.h"
 #include "base/fatal.h"
+#include "base/non_reentrant.h"
 
 namespace godwit {
 
@@ -56,6 +58,22 @@ void publish(MakeEvent make) {
   if (Channel<Event>::wanted()) [[unlikely]] {
     Channel<Event>::deliver(make());
   }
+}
+
+/// For a site that a listener must not enter again.
+template <typename MakeEvent>
+void publish_non_reentrant(MakeEvent make) {
+  using Event = std::invoke_result_t<MakeEvent>;
+  if (Channel<Event>::wanted()) [[unlikely]] {
+    const NonReentrantScope scope;
+    Channel<Event>::deliver(make());
+  }
+}
+
+/// The start of something whose end is an event. The clock is read only if that event is wanted, and else this is 0.
+template <typename Event>
+Nanos start_of() {
+  return Channel<Event>::wanted() ? monotonic_now() : 0;
 }
 
 }  // namespace godwit

@@ -8,6 +8,8 @@ namespace godwit {
 enum class LockRank : std::uint8_t {
   kRecorder,      // The recorder's control state and file.
   kSafepoint,     // The right to pause or handshake threads, or to add or remove one.
+  kRecorderData,  // What the recorder has taken from threads and not yet written. Never held while it waits for the
+                  // disk.
   kThreadList,    // The set of threads.
   kClassTable,    // A loader's classes, and class initialisation states.
   kMonitorTable,  // One stripe of the queues of Java monitors.

@@ -1,5 +1,6 @@
 #include "base/mutex.h"
 
+#include "base/non_reentrant.h"
 #include "base/text.h"
 
 namespace godwit {
@@ -12,6 +13,7 @@ std::uint32_t bit_of(LockRank rank) { return 1U << static_cast<unsigned>(rank); 
 }  // namespace
 
 GW_THREAD_SAFETY(no_thread_safety_analysis) void Mutex::lock() {
+  GW_ASSERT(!NonReentrantScope::is_active());
   if constexpr (kDebugBuild) {
     if (held_ranks >= bit_of(rank_)) {
       fatal(format("lock of rank {} taken out of order (ranks held: {:#b})", static_cast<int>(rank_), held_ranks));

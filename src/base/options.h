@@ -73,7 +73,9 @@ struct Options {
   bool escape_analysis = true;
   bool on_stack_replacement = true;
 
-  std::optional<std::string> start_flight_recording;  // The text after the option's ':' or '='.
+  // The text after each option's ':' or '='.
+  std::vector<std::string> flight_recordings;
+  std::vector<std::string> flight_recorder_options;
 };
 
 inline Options chosen_options;

@@ -55,7 +55,7 @@ void log_collection(const gc::CycleEnded& cycle) {
 
 void start_observers() {
   if (options().log_gc) Channel<gc::CycleEnded>::subscribe(log_collection);
-  if (options().start_flight_recording) jfr::start_recording(*options().start_flight_recording);
+  jfr::start();
 }
 
 void initialize_classes(std::initializer_list<std::string_view> names) {
@@ -141,6 +141,7 @@ void destroy_vm() {
     const vm::HandleScope scope;
     vm::wait_for_other_user_threads();
     if (self.java_thread == nullptr) vm::adopt_current_thread("DestroyJavaVM", {}, false);
+    publish([] { return vm::ExitRequested{"No remaining non-daemon Java threads"}; });
     vm::KnownMethod("java/lang/Shutdown", "shutdown", "()V").call();
   } catch (const vm::JavaException&) {
     print_error_line(format("Godwit: shutdown hooks did not run: {}", vm::describe_throwable(self.thrown)));

@@ -53,6 +53,11 @@ void set_text(CommandLine& line, Argument argument) {
   line.options.*kField = std::string(argument.value);
 }
 
+template <auto kField>
+void add_text(CommandLine& line, Argument argument) {
+  (line.options.*kField).emplace_back(argument.value);
+}
+
 /// A string literal as a template argument.
 template <std::size_t kSize>
 struct Key {
@@ -196,9 +201,11 @@ constexpr OptionRow kTable[] = {
     {"--finalization=disabled", set<&O::finalization, false>, "never run finalizers"},
     {"--finalization=enabled", set<&O::finalization, true>},
 
-    {"-XX:StartFlightRecording", set_text<&O::start_flight_recording>},
-    {"-XX:StartFlightRecording:<parameters>", set_text<&O::start_flight_recording>, "record the run in a .jfr file"},
-    {"-XX:StartFlightRecording=<parameters>", set_text<&O::start_flight_recording>},
+    {"-XX:StartFlightRecording", add_text<&O::flight_recordings>},
+    {"-XX:StartFlightRecording:<parameters>", add_text<&O::flight_recordings>, "record the run in a .jfr file"},
+    {"-XX:StartFlightRecording=<parameters>", add_text<&O::flight_recordings>},
+    {"-XX:FlightRecorderOptions:<parameters>", add_text<&O::flight_recorder_options>, "configure the recorder"},
+    {"-XX:FlightRecorderOptions=<parameters>", add_text<&O::flight_recorder_options>},
     {"-Xlog:gc", set<&O::log_gc, true>, "print a line for each collection"},
     {"-verbose:gc", set<&O::log_gc, true>},
     {"-verbose:class", set<&O::verbose_class, true>, "print a line for each class loaded"},

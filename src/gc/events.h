@@ -3,6 +3,7 @@
 // pause and with no ranked lock held.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -39,10 +40,41 @@ struct PhaseEnded {
   Nanos end;
 };
 
-/// Delivered in the mutator that waited. The site is not reentrant: a listener must not touch the heap, take a ranked
-/// lock other than a leaf, or reach a safepoint.
+/// In bytes of regions.
+struct RegionsSelected {
+  std::size_t examined = 0;
+  std::size_t freed = 0;
+  std::size_t to_empty = 0;
+  Nanos start = 0;
+  Nanos end = 0;
+};
+
+struct ReferencesCleared {
+  std::uint32_t cycle_id;
+  std::array<std::size_t, 5> counts;  // By ReferenceKind.
+};
+
+// The rest are delivered in a mutator, at a site that is not reentrant (base/non_reentrant.h).
+
 struct AllocationStalled {
   std::size_t size;
+  Nanos start;
+  Nanos end;
+};
+
+/// The thread has opened a region for its allocations, or has failed to. `start` is 0 if nobody was listening then.
+struct RegionAllocated {
+  std::size_t size;
+  bool is_large;
+  bool is_reused;
+  bool succeeded;
+  Nanos start;
+  Nanos end;
+};
+
+/// A barrier needed an object before the collector had moved it, and so moved its block itself. `start` is as above.
+struct BarrierRelocated {
+  std::size_t size;  // Of all that it moved.
   Nanos start;
   Nanos end;
 };

@@ -17,13 +17,22 @@ constexpr std::size_t kOwnPieceSize = MutatorState::kMaxBufferSize / 4;
 /// Zeroing more than this would hold up a pause.
 constexpr std::size_t kMaxUnblockedZeroing = 512 * kKiB;
 
+void report_region(std::size_t size, bool is_reused, bool succeeded, Nanos start) {
+  publish_non_reentrant([&] {
+    return RegionAllocated{
+        align_up(size, kRegionSize), size > kMaxSmallSize, is_reused, succeeded, start, monotonic_now()};
+  });
+}
+
 /// Empty if the heap is full.
 Piece take_zeroed(MutatorState& state, std::size_t least, std::size_t wanted) {
+  const Nanos start = start_of<RegionAllocated>();
   Piece piece;
   state.driver.allocate(least, [&](bool may_grow) {
     piece = state.heap.space.carve_eden(least, wanted, may_grow);
     return piece.size() != 0;
   });
+  if (piece.begin % kRegionSize == 0) report_region(least, piece.is_dirty, piece.size() != 0, start);
   if (piece.is_dirty) std::memset(pointer_to<void>(piece.begin), 0, piece.size());
   state.bytes_taken += piece.size();
   return piece;
@@ -32,11 +41,13 @@ Piece take_zeroed(MutatorState& state, std::size_t least, std::size_t wanted) {
 Address allocate_large(MutatorState& state, std::size_t size) {
   Space& space = state.heap.space;
   if (size > space.capacity()) return 0;
+  const Nanos start = start_of<RegionAllocated>();
   Region* run = nullptr;
   state.driver.allocate(size, [&](bool may_grow) {
     if (may_grow) run = space.take_large(size);
     return run != nullptr;
   });
+  report_region(size, run != nullptr && run->is_dirty, run != nullptr, start);
   if (run == nullptr) return 0;
 
   const Address begin = space.regions().begin_of(*run);

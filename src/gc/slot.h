@@ -16,6 +16,7 @@
 
 #include <atomic>
 
+#include "base/non_reentrant.h"
 #include "gc/mutator.h"
 #include "gc/object.h"
 
@@ -67,7 +68,10 @@ class Slot : Pinned {
  private:
   friend std::atomic<StoredRef>& raw(Slot& slot);
 
-  Word bits() const { return static_cast<Word>(value_.load(std::memory_order_acquire)); }
+  Word bits() const {
+    GW_ASSERT(!NonReentrantScope::is_active());
+    return static_cast<Word>(value_.load(std::memory_order_acquire));
+  }
 
   std::atomic<StoredRef> value_{};
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/options.h"
 #include "base/text.h"
 #include "jfr/events/commit.h"
 #include "jfr/service_thread.h"
@@ -106,7 +107,9 @@ void on_exit(const vm::VmExiting& /*event*/) {
 
 }  // namespace
 
-void start_recording(std::string_view parameters) {
+void start() {
+  if (options().flight_recordings.empty()) return;
+  const std::string_view parameters = options().flight_recordings.back();
   GW_CHECK(recording == nullptr);
   Parameters parsed = parse_parameters(parameters);
   const std::string destination = destination_of(parsed.filename, getpid(), std::time(nullptr));

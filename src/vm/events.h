@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "base/arena.h"
 #include "base/clock.h"
 #include "base/event.h"
 #include "vm/classes/class.h"
@@ -82,6 +83,63 @@ struct Deoptimized {
   Bci bci;
   std::string_view reason;
   bool retires_code;
+};
+
+/// Unsafe.park has waited. `start` is 0 if nobody was listening then.
+struct ThreadParked {
+  bool is_absolute;
+  std::int64_t time;
+  Nanos start;
+  Nanos end;
+};
+
+/// An allocation missed the thread's buffer, as one in every so many bytes does.
+struct AllocatedSlowly {
+  Object* object;
+  std::size_t size;
+};
+
+/// System.gc() is about to return.
+struct CollectedOnRequest {
+  Nanos start;
+  Nanos end;
+};
+
+/// A pause or a handshake is over. Delivered in the thread that asked for it, which may be safe or none of Java's.
+struct ThreadsStopped {
+  std::uint64_t pause_number;  // 0 for a handshake.
+  std::size_t thread_count;
+  std::size_t running_count;  // How many of them had to be waited for.
+  Nanos start;
+  Nanos all_stopped;  // This and the next are of a pause.
+  Nanos work_done;
+  Nanos end;
+};
+
+/// A class is about to be built. A listener may put a changed copy of the file in its place, made in the arena.
+struct ClassParsed {
+  const ClassFile*& file;
+  const Loader* loader;
+  const Class* super;
+  Arena& arena;
+};
+
+/// `start` is 0 if nobody was listening then.
+struct ClassDefined {
+  Class* type;
+  Nanos start;
+  Nanos end;
+};
+
+/// The superclass is initialised, and this class's initialiser runs next. A listener may run Java, and throw.
+struct ClassInitializing {
+  Class* type;
+};
+
+/// System.exit or Runtime.halt was called, or the last user thread has ended. Shutdown hooks have yet to run, and a
+/// listener may run Java.
+struct ExitRequested {
+  std::string_view reason;
 };
 
 /// The class library has booted, and the program is yet to be loaded.

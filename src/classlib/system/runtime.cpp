@@ -6,6 +6,7 @@
 #include "classlib/jni/entry.h"
 #include "classlib/system/registration.h"
 #include "vm/classes/loader.h"
+#include "vm/events.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
@@ -32,7 +33,14 @@ std::size_t free_memory() {
 }
 
 void collect() {
-  if (options().explicit_gc) heap().collect();
+  if (!options().explicit_gc) return;
+  const Nanos start = monotonic_now();
+  heap().collect();
+  publish([&] { return vm::CollectedOnRequest{start, monotonic_now()}; });
+}
+
+void before_halt() {
+  publish([] { return vm::ExitRequested{"Shutdown requested from Java"}; });
 }
 
 void halt(std::int32_t status) {
@@ -91,7 +99,7 @@ void register_runtime_builtins() {
                                              {"freeMemory", kBuiltin<free_memory>},
                                              {"gc", kBuiltin<collect>},
                                          });
-  register_builtins("java/lang/Shutdown", {{"beforeHalt", do_nothing}, {"halt0", kBuiltin<halt>}});
+  register_builtins("java/lang/Shutdown", {{"beforeHalt", kBuiltin<before_halt>}, {"halt0", kBuiltin<halt>}});
   register_builtins("java/lang/System", {
                                             {"registerNatives", do_nothing},
                                             {"currentTimeMillis", kBuiltin<current_time_millis>},

@@ -104,6 +104,19 @@ void store(Emitter& e, const Mem& address, const Operand& value) {
 
 void fence(Assembler& as) { as.lock().add(x86::dword_ptr(rsp, -64), 0); }
 
+void read_ticks(Emitter& e) {
+  const Gp result = e.result();
+  e.as.rdtsc();
+  e.as.shl(rdx, 32);
+  e.as.lea(result, x86::ptr(rax, rdx));
+}
+
+void read_thread_pointer(Emitter& e) {
+  Mem self = x86::qword_ptr_abs(0);
+  self.setSegment(x86::fs);
+  e.as.mov(e.result(), self);
+}
+
 // Fields.
 
 Mem in_object(const Gp& object, const Operand& offset) {
@@ -334,6 +347,8 @@ bool emit_memory_operation(Emitter& e) {
     case Opcode::kExchange:
     case Opcode::kFetchAdd: atomic(e); break;
     case Opcode::kFence: fence(e.as); break;
+    case Opcode::kReadTicks: read_ticks(e); break;
+    case Opcode::kThreadPointer: read_thread_pointer(e); break;
     case Opcode::kSpinWait: e.as.pause(); break;
     case Opcode::kBarrier:
     case Opcode::kKeepAlive: break;

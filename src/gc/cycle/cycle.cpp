@@ -61,6 +61,7 @@ void Cycle::continue_marking() { marker_.finish(); }
 
 void Cycle::clear_references() {
   collector_.references.clear_dead();
+  publish([&] { return ReferencesCleared{plan_.id, collector_.references.cleared_counts()}; });
   // After this no barrier is still looking at a dead object, or at a forwarding that is about to go.
   handshake();
 }
@@ -68,10 +69,14 @@ void Cycle::clear_references() {
 void Cycle::verify() { verify_heap(heap_, condemned_); }
 
 void Cycle::select_regions() {
+  RegionsSelected selected{.start = monotonic_now()};
   heap_.relocator.forget(plan_.scope);
   collector_.selector.survey(condemned_, plan_);
   for (Region* region : condemned_) {
     const Verdict verdict = collector_.selector.judge(*region, plan_);
+    selected.examined += region->size();
+    if (verdict.fate != Fate::kStay)
+      (verdict.fate == Fate::kFree ? selected.freed : selected.to_empty) += region->size();
     switch (verdict.fate) {
       case Fate::kFree: heap_.space.free(*region); break;
       case Fate::kMove: heap_.relocator.schedule(*region, verdict.age, plan_.scope); break;
@@ -82,6 +87,8 @@ void Cycle::select_regions() {
     }
   }
   on_freed_();
+  selected.end = monotonic_now();
+  publish([&] { return selected; });
 }
 
 void Cycle::start_relocating() {

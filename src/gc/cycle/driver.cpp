@@ -171,7 +171,7 @@ void Driver::stall(std::size_t size, Attempt attempt) {
     ++served_;
     progressed_.notify_all();
   }
-  publish([&] { return AllocationStalled{size, start, monotonic_now()}; });
+  publish_non_reentrant([&] { return AllocationStalled{size, start, monotonic_now()}; });
 }
 
 /// `first_cycle` counts the first cycle to begin after the thread stalled.

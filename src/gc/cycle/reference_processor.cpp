@@ -79,6 +79,12 @@ void ReferenceProcessor::clear_dead() {
   });
 }
 
+std::array<std::size_t, 5> ReferenceProcessor::cleared_counts() const {
+  std::array<std::size_t, 5> counts{};
+  for (const Object* reference : cleared_) ++counts[static_cast<std::size_t>(kind_of(*reference))];
+  return counts;
+}
+
 // The store barrier of a thread that is no mutator, outside marking.
 void ReferenceProcessor::store(Slot& slot, Address value) {
   heap_.remember(slot);

@@ -26,6 +26,8 @@ class ReferenceProcessor : Pinned {
   /// Visits the referents of the FinalReferences discovered since the last call.
   void visit_new_final_referents(FunctionRef<void(Slot&)> visit);
   void clear_dead();
+  /// By ReferenceKind. Until relocation begins.
+  std::array<std::size_t, 5> cleared_counts() const;
   /// Comes after relocation has begun: until then a finalizer would find live referents dead.
   void enqueue();
 

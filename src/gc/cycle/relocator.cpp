@@ -73,10 +73,13 @@ void Relocator::relocate(Scope scope, unsigned workers) {
 }
 
 void Relocator::move_on_demand(Forwarding& forwarding, Address object) {
+  const Nanos start = start_of<BarrierRelocated>();
   Destination destination;
   // Blocks picked from many regions would use up the reserve and free nothing.
   if (space_.is_full()) evacuate(forwarding, destination);
   move_block(forwarding, align_down(object, kBlockSize), destination);
+  if (destination.copied == 0 || Mutator::current_or_null() == nullptr) return;
+  publish_non_reentrant([&] { return BarrierRelocated{destination.copied, start, monotonic_now()}; });
 }
 
 void Relocator::evacuate(Forwarding& forwarding, Destination& destination) {
@@ -127,7 +130,10 @@ Address Relocator::copy_block(Forwarding& forwarding, Address block, Destination
 Address Relocator::allocate(Destination& destination, Age age, std::size_t size) {
   Piece& piece = age == Age::kOld ? destination.old : destination.survivor;
   if (piece.size() < size) {
-    if (size > 2 * kBlockSize) return space_.carve_for_relocation(age, size, size).begin;
+    if (size > 2 * kBlockSize) {
+      destination.copied += size;
+      return space_.carve_for_relocation(age, size, size).begin;
+    }
     const std::size_t wanted = std::min(align_down(destination.copied / 8, kWordSize), kMaxPieceSize);
     piece = space_.carve_for_relocation(age, size, wanted);
   }

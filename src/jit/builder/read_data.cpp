@@ -308,7 +308,9 @@ void MethodReader::read_effect() {
   node->require(Check::kOldValue);
   if (op().has(Trait::kThrows)) with_safepoint(node);
   if (node->result != Type::kVoid) set_result(node);
-  if (code != Opcode::kRawLoad && code != Opcode::kKeepAlive) writer_.forget_memory();
+  const bool only_reads = code == Opcode::kRawLoad || code == Opcode::kKeepAlive || code == Opcode::kReadTicks ||
+                          code == Opcode::kThreadPointer;
+  if (!only_reads) writer_.forget_memory();
   if (code == Opcode::kThrow) writer_.end_block(0);
 }
 

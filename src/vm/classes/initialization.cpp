@@ -5,6 +5,7 @@
 #include "base/mutex.h"
 #include "base/text.h"
 #include "vm/classes/recursion.h"
+#include "vm/events.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
@@ -102,6 +103,7 @@ void run_initializers(Class& type) {
     std::vector<const Class*> visited;
     initialize_interfaces_with_code(type, visited);
   }
+  publish([&] { return ClassInitializing{&type}; });
   if (Method* initializer = type.declared_method("<clinit>", "()V")) call_java(*initializer, {});
 }
 

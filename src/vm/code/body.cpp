@@ -95,6 +95,15 @@ bool prepare(Method& method) {
   return true;
 }
 
+Method& copy_with_bytecode(const Method& method) {
+  Method& copy = *new (method.holder->loader->allocate(sizeof(Method))) Method{};
+  copy.holder = method.holder;
+  copy.info = method.info;
+  copy.body = make_body(copy);
+  copy.entry = entry_points().interpreter;
+  return copy;
+}
+
 void throw_uncallable(Method& method) {
   if (method.info->code != nullptr) {
     try {

@@ -77,6 +77,9 @@ struct Body {
 /// abstract or its bytecode is malformed. No safepoint.
 bool prepare(Method& method);
 
+/// For a builtin that adds to a method's work: a second method, in no class's tables, that runs the first's bytecode.
+Method& copy_with_bytecode(const Method& method);
+
 /// For a method that `prepare` refused.
 [[noreturn]] void throw_uncallable(Method& method);
 

@@ -46,4 +46,11 @@ CompiledCode* find_code(Address pc) {
   return cache->code.contains(pc) ? cache->owner_of(pc).load(std::memory_order_acquire) : nullptr;
 }
 
+void for_each_code(FunctionRef<void(CompiledCode&)> visit) {
+  const Address end = cache->code.begin() + std::min(cache->used.load(), cache->code.size());
+  for (Address pc = cache->code.begin(); pc < end; pc += kGranule) {
+    if (CompiledCode* code = find_code(pc); code != nullptr && code->begin == pc) visit(*code);
+  }
+}
+
 }  // namespace godwit::vm

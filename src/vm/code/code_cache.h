@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bits.h"
+#include "base/function_ref.h"
 
 namespace godwit::vm {
 
@@ -18,5 +19,8 @@ void register_code(CompiledCode& code);
 
 /// Null for any address outside compiled methods. Safe in a signal handler.
 CompiledCode* find_code(Address pc);
+
+/// Each piece of registered code, once.
+void for_each_code(FunctionRef<void(CompiledCode&)> visit);
 
 }  // namespace godwit::vm

@@ -7,6 +7,7 @@
 #include "base/mutex.h"
 #include "vm/code/code_cache.h"
 #include "vm/code/compiled_code.h"
+#include "vm/code/entry_points.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::vm {
@@ -18,6 +19,13 @@ struct Dependencies {
 };
 
 auto& dependencies = *new Dependencies;
+
+/// Code that is entered at a loop may go on serving the frames of an old body.
+bool has_replaced_body(const CompiledCode& code) {
+  const auto first = code.scopes.begin() + (code.osr_entry != 0 ? 1 : 0);
+  return std::any_of(first, code.scopes.end(),
+                     [](const Scope& scope) { return scope.body->method->body != scope.body; });
+}
 
 }  // namespace
 
@@ -43,8 +51,24 @@ void note_overridden(std::span<Method* const> methods) {
   for (const Method* method : methods) dependencies.assumers.erase(method);
 }
 
+// Code is installed by a running thread, so none is half installed in the pause.
+void replace_bodies(std::span<Body* const> bodies) {
+  pause_all([&] {
+    for (Body* body : bodies) {
+      body->method->body = body;
+      body->method->entry = entry_points().interpreter;
+    }
+    for_each_code([](CompiledCode& code) {
+      if (!has_replaced_body(code)) return;
+      code.retire();
+      code.invalidate_frames();
+    });
+  });
+}
+
 bool install(CompiledCode& code, std::span<Method* const> assumed_final) {
   const Locked locked(dependencies.lock);
+  if (has_replaced_body(code)) return false;
   if (std::any_of(assumed_final.begin(), assumed_final.end(), [](Method* each) { return each->overridden.load(); })) {
     return false;
   }

@@ -1,4 +1,4 @@
-// Compiled code may assume that a method has no override. This keeps that true.
+// Compiled code may assume that a method has no override, and that it keeps its body. This keeps both true.
 #pragma once
 
 #include <span>
@@ -13,7 +13,12 @@ class CompiledCode;
 /// held. When it returns, no code that assumed otherwise will run again. A safepoint.
 void note_overridden(std::span<Method* const> methods);
 
-/// Makes the code reachable, unless one of the methods has been overridden meanwhile.
+/// Makes each body its method's own, all in one pause. Every later call runs the new body, even from code that had
+/// inlined the old one, and frames that are already running finish in the old one. No method has a native body. A
+/// safepoint.
+void replace_bodies(std::span<Body* const> bodies);
+
+/// Makes the code reachable, unless one of the methods has been overridden meanwhile, or a body in it replaced.
 bool install(CompiledCode& code, std::span<Method* const> assumed_final);
 
 }  // namespace godwit::vm

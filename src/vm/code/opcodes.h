@@ -117,6 +117,9 @@
   X(Barrier,         "",  "",     kUntyped,  0)                                                                        \
   X(Fence,           "",  "",     kUntyped,  0)                                                                        \
   X(SpinWait,        "",  "",     kUntyped,  0)                                                                        \
+  /* The processor's time-stamp counter, and the address from which thread_local variables are found. */               \
+  X(ReadTicks,       "J", "",     kUntyped,  0)                                                                        \
+  X(ThreadPointer,   "J", "",     kUntyped,  0)                                                                        \
   /* These come in no type, because only the compiler makes them. */                                                   \
   X(Link,            "J", "*",    0,         kThrows)                                                                  \
   X(CheckNull,       "",  "R",    0,         kThrows)                                                                  \

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
+#include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/threads/collector_runtime.h"
@@ -31,6 +32,7 @@ Object* allocate(Class& type, std::size_t size, std::int32_t length) {
   }
   Object* object = self.allocate(type, length);
   if (object == nullptr) throw_object(make_out_of_memory_error(kHeapSpaceMessage));
+  publish([&] { return AllocatedSlowly{object, size}; });
   return object;
 }
 

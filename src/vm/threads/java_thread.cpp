@@ -1,5 +1,6 @@
 #include "vm/threads/java_thread.h"
 
+#include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/parker.h"
 
@@ -71,7 +72,9 @@ void park(bool is_absolute, std::int64_t time) {
     deadline = deadline_after(time, 1);
   }
   const StatusScope status(time == 0 ? JavaStatus::kParked : JavaStatus::kTimedParked);
+  const Nanos start = start_of<ThreadParked>();
   parker.await(Parker::Signal::kPermit, deadline);
+  publish([&] { return ThreadParked{is_absolute, time, start, monotonic_now()}; });
 }
 
 void unpark(Object* java_thread) { signal_thread(java_thread, Parker::Signal::kPermit); }

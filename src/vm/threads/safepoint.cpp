@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/mutex.h"
+#include "vm/events.h"
 #include "vm/threads/futex.h"
 
 namespace godwit::vm {
@@ -74,14 +75,17 @@ void arm_and_await(Threads threads, FunctionRef<bool(Thread&)> is_done) {
   }
 }
 
-void stop_the_world() {
+/// Returns how many threads it had to ask.
+std::size_t stop_the_world() {
   const Thread* self = running_thread_or_null();
   world = World::kPaused;
   Threads awake;
   for (Thread* thread : all_threads) {
     if (thread != self && !(thread->is_wanted() && thread->is_safe())) awake.push_back(thread);
   }
+  const std::size_t count = awake.size();
   arm_and_await(std::move(awake), [](Thread& thread) { return thread.is_safe(); });
+  return count;
 }
 
 /// Does the handshake's work for `thread`, unless that is done or somebody else is at it.
@@ -103,6 +107,7 @@ void Thread::alert_requester() {
 }
 
 void Thread::answer_requests() {
+  GW_ASSERT(!NonReentrantScope::is_active());
   is_answering_ = true;
   for (;;) {
     poll_limit = stack_limit;
@@ -136,12 +141,18 @@ void prepare_safepoints() {
 }
 
 void pause_all(FunctionRef<void()> work) {
+  static std::uint64_t pauses = 0;
   begin_operation();
-  stop_the_world();
+  const Nanos start = monotonic_now();
+  const std::size_t running = stop_the_world();
+  const Nanos all_stopped = monotonic_now();
   work();
+  const Nanos work_done = monotonic_now();
   world = World::kRunning;
   futex_wake_all(world);
+  const ThreadsStopped pause{++pauses, all_threads.size(), running, start, all_stopped, work_done, monotonic_now()};
   operation_lock.unlock();
+  publish([&] { return pause; });
 }
 
 GW_THREAD_SAFETY(no_thread_safety_analysis) void pause_for_good() {
@@ -151,6 +162,7 @@ GW_THREAD_SAFETY(no_thread_safety_analysis) void pause_for_good() {
 
 void handshake_some(FunctionRef<bool(Thread&)> choose, FunctionRef<void(Thread&)> work) {
   begin_operation();
+  const Nanos start = monotonic_now();
   handshake_work = &work;
   Thread* self = running_thread_or_null();
   Threads others;
@@ -163,11 +175,13 @@ void handshake_some(FunctionRef<bool(Thread&)> choose, FunctionRef<void(Thread&)
       others.push_back(thread);
     }
   }
+  const std::size_t count = others.size();
   arm_and_await(std::move(others), [](Thread& thread) {
     if (thread.is_safe()) try_handshake(thread);
     return thread.handshake == HandshakeState::kNone;
   });
   operation_lock.unlock();
+  publish([&] { return ThreadsStopped{0, count, count, start, 0, 0, monotonic_now()}; });
 }
 
 void handshake_all(FunctionRef<void(Thread&)> work) {

@@ -95,10 +95,10 @@ TEST(CommandLine, ModuleOptionsBecomeProperties) {
 }
 
 TEST(CommandLine, RecordingTakesEitherSeparatorOrNone) {
-  EXPECT_EQ(parse({}).options.start_flight_recording, std::nullopt);
-  EXPECT_EQ(parse({"-XX:StartFlightRecording"}).options.start_flight_recording, "");
-  EXPECT_EQ(parse({"-XX:StartFlightRecording:filename=a"}).options.start_flight_recording, "filename=a");
-  EXPECT_EQ(parse({"-XX:StartFlightRecording=filename=a"}).options.start_flight_recording, "filename=a");
+  EXPECT_TRUE(parse({}).options.flight_recordings.empty());
+  EXPECT_EQ(parse({"-XX:StartFlightRecording"}).options.flight_recordings.at(0), "");
+  EXPECT_EQ(parse({"-XX:StartFlightRecording:filename=a"}).options.flight_recordings.at(0), "filename=a");
+  EXPECT_EQ(parse({"-XX:StartFlightRecording=filename=a"}).options.flight_recordings.at(0), "filename=a");
 }
 
 TEST(CommandLine, ReadsAssertionRules) {

@@ -16,6 +16,7 @@
 #include "vm/classfile/legality.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/classfile/parser.h"
+#include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/threads/monitors.h"
@@ -62,8 +63,9 @@ class Definition {
     Package& package = loader_.package(package_name_of(name_), default_module_of(loader_));
     ClassPlan plan{.name = name_, .file = *file_, .package = package, .arena = *arena_};
     load_supertypes(plan);
+    godwit::publish([&] { return ClassParsed{file_, &loader_, plan.super, *arena_}; });
 
-    Class& type = build_class(plan);
+    Class& type = build_class({name_, *file_, package, *arena_, plan.super, plan.interfaces});
     type.is_hidden = request_.hidden;
     type.known_nest_host = request_.hidden && request_.nest_host == nullptr ? &type : request_.nest_host;
     loader_.adopt(type, std::move(arena_));
@@ -104,6 +106,7 @@ class Definition {
       if (&loader_.record(type) != &type) return false;
     }
     ++loaded_count;
+    godwit::publish([&] { return ClassDefined{&type, start_, monotonic_now()}; });
     if (options().verbose_class) print_loaded(type, request_.source.empty() ? "__JVM_DefineClass__" : request_.source);
     return true;
   }
@@ -113,6 +116,7 @@ class Definition {
   std::unique_ptr<Arena> arena_;
   const ClassFile* file_ = nullptr;
   std::string_view name_;
+  const Nanos start_ = start_of<ClassDefined>();
 };
 
 }  // namespace
