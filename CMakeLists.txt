@@ -58,8 +58,8 @@ set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${GODWIT_OVERLAY}/
 file(GLOB GODWIT_SAMPLES CONFIGURE_DEPENDS samples/*.java)
 godwit_compile_java(java_samples OUTPUT ${PROJECT_BINARY_DIR}/samples SOURCES ${GODWIT_SAMPLES} OPTIONS -Xlint:all)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS bench/*.java)
-godwit_compile_java(java_bench OUTPUT ${PROJECT_BINARY_DIR}/bench SOURCES ${sources} OPTIONS -Xlint:all)
+# The folder bench of the build holds the classes and nothing else.
+add_subdirectory(bench bench-build)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -8,7 +8,8 @@ public class Measure {
         long checksum = kernel.getAsLong();
         meanNanos(kernel, checksum, Long.parseLong(args[1]));
         long nanos = meanNanos(kernel, checksum, Long.parseLong(args[2]));
-        System.out.println(checksum + " " + nanos);
+        System.out.println(checksum);
+        System.out.println("@figure nanos " + nanos);
     }
 
     // The mean and not the best, so that collections and the recorder are paid for.
