@@ -4,3 +4,15 @@ set_target_properties(godwit-meter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.java)
 godwit_compile_java(java_bench OUTPUT ${PROJECT_BINARY_DIR}/bench SOURCES ${sources} OPTIONS -Xlint:all)
 add_dependencies(java_bench godwit-meter)
+
+function(add_launcher name main_class)
+  configure_file(launcher.sh.in ${PROJECT_BINARY_DIR}/${name} @ONLY)
+endfunction()
+add_launcher(godwit-bench runner.Bench)
+
+# A folder with a CMakeLists.txt builds something native. If a suite needs that, it makes java_bench depend on it.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

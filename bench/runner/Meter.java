@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,37 +14,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Runs one process at a time through meter.cpp, with a scratch folder that lasts until this JVM ends. */
+/** Runs one process at a time through meter.cpp. */
 public final class Meter {
-    /** The folder that holds the classes, the meter and Godwit's launcher. */
-    public static final Path BUILD = Path.of(System.getProperty("godwit.build"));
-
     private static final Pattern FIGURE = Pattern.compile("(?m)^@figure (\\S+) (-?\\d+(?:\\.\\d+)?(?:E-?\\d+)?)\n");
     private static final int ERROR_TAIL_BYTES = 2000;
 
     /** The output has one char for each byte, and lacks the lines that report figures. */
     public record Run(String output, Map<String, Double> figures) {}
 
-    private final Path scratch = Files.createTempDirectory("godwit-runs-");
     private final Duration patience;
 
-    public Meter(Duration patience) throws IOException {
+    public Meter(Duration patience) {
         this.patience = patience;
-        Runtime.getRuntime().addShutdownHook(new Thread(this::cleanUp));
-    }
-
-    public Path scratch(String name) {
-        return scratch.resolve(name);
     }
 
     public Run run(List<String> command) throws IOException, InterruptedException {
-        Path usage = scratch("usage"), output = scratch("stdout"), errors = scratch("stderr");
-        List<String> metered = new ArrayList<>(List.of(BUILD.resolve("godwit-meter").toString(), usage.toString()));
+        return run(command, Path.of("."));
+    }
+
+    public Run run(List<String> command, Path folder) throws IOException, InterruptedException {
+        Path usage = Scratch.file("usage"), output = Scratch.file("stdout"), errors = Scratch.file("stderr");
+        List<String> metered = new ArrayList<>(List.of(Build.FOLDER.resolve("godwit-meter").toString(), usage.toString()));
         metered.addAll(command);
-        Process process = new ProcessBuilder(metered).redirectInput(new File("/dev/null"))
+        Process process = new ProcessBuilder(metered).directory(folder.toFile()).redirectInput(new File("/dev/null"))
                 .redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
         if (!process.waitFor(patience)) {
-            endChildren();
+            endRuns();
             throw new Failure(String.join(" ", command) + "\ndid not end in " + patience.toSeconds() + " s");
         }
         if (process.exitValue() != 0) {
@@ -72,19 +66,7 @@ public final class Meter {
         }
     }
 
-    private static void endChildren() {
+    static void endRuns() {
         ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly);
-    }
-
-    private void cleanUp() {
-        endChildren();
-        delete(scratch.toFile());
-    }
-
-    private static void delete(File file) {
-        if (Files.isDirectory(file.toPath(), LinkOption.NOFOLLOW_LINKS)) {
-            for (File child : file.listFiles()) delete(child);
-        }
-        file.delete();
     }
 }

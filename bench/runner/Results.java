@@ -64,4 +64,24 @@ public final class Results {
     public double[] values(Workload workload, Configuration configuration, String figure) {
         return values(workload, configuration, sample -> sample.figures().getOrDefault(figure, Double.NaN));
     }
+
+    /** For each round, the sum over the workloads. */
+    public double[] totals(Configuration configuration, ToDoubleFunction<Sample> figure) {
+        double[] totals = new double[rounds];
+        for (Workload workload : workloads) {
+            double[] values = values(workload, configuration, figure);
+            for (int round = 0; round < rounds; round++) totals[round] += values[round];
+        }
+        return totals;
+    }
+
+    public Ratio ratio(Workload workload, Configuration configuration, Configuration reference, String figure) {
+        return Ratio.of(Statistics.ratios(values(workload, configuration, figure), values(workload, reference, figure)));
+    }
+
+    /** The geometric mean over those workloads that have the figure. */
+    public Ratio meanRatio(Configuration configuration, Configuration reference, String figure) {
+        return Ratio.geometricMean(workloads.stream().map(workload -> ratio(workload, configuration, reference, figure))
+                .filter(Ratio::isKnown).toList());
+    }
 }

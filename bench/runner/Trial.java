@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -65,8 +66,8 @@ public final class Trial {
             throws IOException, InterruptedException {
         progress.step(workload.name() + " on " + configuration.name());
         try {
-            Meter.Run run =
-                    meter.run(Stream.concat(configuration.command().stream(), workload.arguments().stream()).toList());
+            Meter.Run run = meter.run(Stream.concat(configuration.command().stream(), workload.arguments().stream()).toList(),
+                    workload.writesFiles() ? Scratch.emptyFolder("work") : Path.of("."));
             checkOutput(firstRuns.computeIfAbsent(workload, _ -> new FirstRun(configuration, run.output())), run);
             inspector.inspect(configuration, run.figures());
             return run.figures();

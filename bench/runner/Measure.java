@@ -1,10 +1,14 @@
-// Measures one kernel in this JVM, and prints its checksum and the mean nanoseconds that one run of it took.
-//   Measure <kernel> <warm-up milliseconds> <measured milliseconds>
+package runner;
+
 import java.util.function.LongSupplier;
 
-public class Measure {
+/**
+ * Measures one kernel in this JVM, and prints its checksum and the mean nanoseconds that one run of it took. The
+ * arguments are the kernel's class, the milliseconds to warm up for and those to measure for.
+ */
+public final class Measure {
     public static void main(String[] args) throws ReflectiveOperationException {
-        var kernel = (LongSupplier) Class.forName("kernels." + args[0]).getConstructor().newInstance();
+        var kernel = (LongSupplier) Class.forName(args[0]).getConstructor().newInstance();
         long checksum = kernel.getAsLong();
         meanNanos(kernel, checksum, Long.parseLong(args[1]));
         long nanos = meanNanos(kernel, checksum, Long.parseLong(args[2]));
