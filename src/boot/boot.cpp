@@ -12,6 +12,7 @@
 #include "classlib/invoke/builtins.h"
 #include "classlib/jni/builtins.h"
 #include "classlib/reflection/builtins.h"
+#include "classlib/service/services.h"
 #include "classlib/system/builtins.h"
 #include "classlib/system/signals.h"
 #include "gc/events.h"
@@ -36,6 +37,7 @@ constexpr std::string_view kSystem = "java/lang/System";
 Nanos start_time = 0;
 
 void register_builtins() {
+  classlib::register_services();
   classlib::register_system_builtins();
   classlib::register_jni_builtins();
   classlib::register_reflection_builtins();

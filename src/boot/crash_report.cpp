@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "classlib/service/services.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/backtrace.h"
 #include "vm/threads/thread.h"
@@ -51,6 +52,7 @@ void report_crash(int number, siginfo_t* info, void* untyped_context) {
   }
   if (const vm::Thread* thread = vm::Thread::current_or_null()) print_java_stack(*thread, context);
   print_native_stack();
+  classlib::withdraw_services();
   std::abort();
 }
 

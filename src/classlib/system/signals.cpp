@@ -8,7 +8,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "classlib/jni/entry.h"
-#include "classlib/system/thread_dump.h"
+#include "classlib/service/services.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/known.h"
 #include "vm/threads/futex.h"
@@ -53,7 +53,7 @@ bool is_ignored_shutdown_signal(int number) {
 
 /// The dispatcher becomes a Java thread only when it has work, which in most runs is never.
 void dispatch(int number) {
-  if (number == SIGQUIT) return print_thread_dump();
+  if (number == SIGQUIT) return answer_quit_signal();
   const vm::HandleScope scope;
   try {
     if (vm::Thread::current().java_thread == nullptr) {
@@ -67,6 +67,7 @@ void dispatch(int number) {
 }
 
 void dispatch_signals() {
+  offer_services();
   for (;;) {
     const std::uint32_t seen = arrivals;
     for (int number = 1; number < NSIG; ++number) {

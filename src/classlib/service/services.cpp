@@ -1,0 +1,64 @@
+#include "classlib/service/services.h"
+
+#include <cstdio>
+
+#include "base/options.h"
+#include "classlib/service/about_vm.h"
+#include "classlib/service/attach.h"
+#include "classlib/service/commands.h"
+#include "classlib/service/perf_data.h"
+#include "classlib/service/thread_dump.h"
+#include "classlib/system/registration.h"
+#include "vm/events.h"
+#include "vm/objects/known.h"
+#include "vm/objects/strings.h"
+
+namespace godwit::classlib {
+namespace {
+
+constinit vm::KnownMethod set_property{"java/util/Properties", "setProperty",
+                                       "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
+
+vm::Object* add_agent_properties(vm::Handle properties) {
+  const auto add = [&](std::string_view key, std::string_view value) {
+    set_property.call(properties, vm::Handle(vm::make_string(key)), vm::Handle(vm::make_string(value)));
+  };
+  add("sun.java.command", launch_property("sun.java.command"));
+  add("sun.jvm.args", vm_arguments());
+  add("sun.jvm.flags", "");
+  return properties.get();
+}
+
+}  // namespace
+
+void register_services() {
+  register_commands();
+  register_perf_data_builtins();
+  register_builtins("jdk/internal/vm/VMSupport", {{"initAgentProperties", vm::kBuiltin<add_agent_properties>}});
+  Channel<vm::VmExiting>::subscribe([](const vm::VmExiting& /*event*/) { withdraw_services(); });
+}
+
+void offer_services() {
+  const vm::BlockedScope blocked;
+  remove_stale_attach_socket();
+  if (options().reduce_signal_usage) start_attach_listener();  // No tool could ask for it.
+  publish_perf_data(true);
+}
+
+void answer_quit_signal() {
+  {
+    const vm::BlockedScope blocked;
+    if (is_attach_requested() && start_attach_listener()) return;
+  }
+  const std::string text = thread_dump(false);
+  const vm::BlockedScope blocked;
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stdout));
+  static_cast<void>(std::fflush(stdout));
+}
+
+void withdraw_services() {
+  withdraw_perf_data();
+  remove_attach_socket();
+}
+
+}  // namespace godwit::classlib

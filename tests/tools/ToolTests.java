@@ -1,0 +1,104 @@
+import com.sun.tools.attach.VirtualMachine;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.regex.Pattern;
+
+/** The JDK's own tools against a running Godwit. */
+public final class ToolTests {
+    public static void main(String[] arguments) throws Exception {
+        ToolTests.class.getMethod(arguments[0]).invoke(null);
+    }
+
+    static void expect(String text, String... patterns) {
+        for (String pattern : patterns) {
+            assert Pattern.compile(pattern, Pattern.MULTILINE).matcher(text).find() : pattern + " is not in\n" + text;
+        }
+    }
+
+    static void expectDeadlock(String dump) {
+        expect(dump, "^Full thread dump Godwit", "^\"main\" #3 .* prio=5 .*cpu=",
+                "at Stuck.monitorFirst.*\n\t- locked <0x\\w+> \\(a Stuck.Gate\\)\n\t- locked .*Class for Stuck\\)",
+                "BLOCKED.*\n\tat Stuck.lockFirst.*\n\t- waiting to lock <0x\\w+> \\(a Stuck.Gate\\)",
+                "\"één\":\n  waiting for ownable synchronizer .*\n  which is held by \"two\"",
+                "\"two\":\n  waiting to lock monitor .*\n  which is held by \"één\"", "^Found 1 deadlock");
+    }
+
+    public static void jpsListsTheProgram() throws Exception {
+        try (Target target = new Target("-Xmx64m")) {
+            target.awaitPerfData();
+            for (String jps : new String[] {Target.tool("jps"), System.getProperty("overlay") + "/bin/jps"}) {
+                expect(Target.run(0, jps, "-mv"), "^" + target.pid + " Stuck an-argument -Xmx64m$");
+            }
+        }
+    }
+
+    public static void jstackShowsLocksAndDeadlocks() throws Exception {
+        try (Target target = new Target("-XX:+StressGC")) {
+            String dump = Target.run(0, Target.tool("jstack"), "-J-Dstdout.encoding=UTF-8", "-l", target.pid);
+            expectDeadlock(dump);
+            expect(dump, "Locked ownable synchronizers:\n\t- <0x\\w+> \\(a .*ReentrantLock.NonfairSync\\)");
+        }
+    }
+
+    public static void compiledFramesShowTheirLocks() throws Exception {
+        try (Target target = new Target("-Xcomp")) {
+            expectDeadlock(target.jcmd("Thread.print"));
+        }
+    }
+
+    public static void quitSignalPrintsADump() throws Exception {
+        try (Target target = new Target()) {
+            Target.run(0, "sh", "-c", "kill -QUIT " + target.pid);
+            StringBuilder dump = new StringBuilder();
+            while (dump.indexOf("Found 1") < 0) dump.append(target.output.readLine()).append('\n');
+            expectDeadlock(dump.toString());
+            assert !Files.exists(target.socket());
+        }
+    }
+
+    public static void jcmdInspectsTheHeap() throws Exception {
+        try (Target target = new Target()) {
+            target.jcmd("GC.run");
+            target.process.getOutputStream().write('?');
+            target.process.getOutputStream().flush();
+            assert target.output.readLine().equals("cleared true");
+            String histogram = target.jcmd("GC.class_histogram");
+            expect(histogram, "^ *\\d+: +1234 +29616  Stuck.Kept$", "java.lang.String \\(java.base@25", "^Total ");
+            assert !histogram.contains("Dropped");
+            expect(Target.run(0, Target.tool("jmap"), "-histo", target.pid), "1234 +29616  Stuck.Kept$");
+        }
+    }
+
+    public static void jcmdDescribesTheVm() throws Exception {
+        try (Target target = new Target("-Xmx64m", "-Dcolour=blue")) {
+            expect(target.jcmd("help"), "^Thread.print$", "^GC.run$");
+            expect(target.jcmd("VM.version"), "^Godwit version", "^JDK 25");
+            expect(target.jcmd("VM.command_line"), "^jvm_args: -Xmx64m -Dcolour=blue$", "^java_command: Stuck an-");
+            expect(target.jcmd("VM.flags"), "-XX:MaxHeapSize=67108864 ");
+            expect(Target.run(1, Target.tool("jcmd"), target.pid, "No.such"), "Unknown diagnostic command 'No.such'");
+            expect(Target.run(1, Target.tool("jcmd"), target.pid, "GC.run", "now"), "Unknown argument 'now'");
+            VirtualMachine attached = VirtualMachine.attach(target.pid);
+            assert attached.getSystemProperties().getProperty("colour").equals("blue");
+            assert attached.getAgentProperties().getProperty("sun.java.command").equals("Stuck an-argument");
+        }
+    }
+
+    public static void theSocketIsPrivateAndSurvivesMistakes() throws Exception {
+        try (Target target = new Target()) {
+            target.jcmd("VM.uptime");
+            assert PosixFilePermissions.toString(Files.getPosixFilePermissions(target.socket())).equals("rw-------");
+            expect(target.send("7\0jcmd\0"), "\\A-1\n.*version 1");
+            expect(target.send("1\0jcmd\0"), "\\A-1\n.*incomplete");
+            expect(target.send("1\0dance\0\0\0\0"), "\\A-1\n.*'dance'");
+            Files.delete(target.socket());
+            expect(target.jcmd("VM.uptime"), "^\\d+\\.\\d+ s$");
+        }
+    }
+
+    public static void attachWorksWithoutSignals() throws Exception {
+        try (Target target = new Target("-Xrs")) {
+            target.awaitPerfData();
+            expect(target.jcmd("VM.version"), "^Godwit version");
+        }
+    }
+}
