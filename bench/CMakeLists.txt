@@ -9,6 +9,7 @@ function(add_launcher name main_class)
   configure_file(launcher.sh.in ${PROJECT_BINARY_DIR}/${name} @ONLY)
 endfunction()
 add_launcher(godwit-bench runner.Bench)
+add_launcher(godwit-overhead overhead.Main)
 
 # A folder with a CMakeLists.txt builds something native. If a suite needs that, it makes java_bench depend on it.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

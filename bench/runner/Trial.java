@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -26,17 +27,23 @@ public final class Trial {
         void inspect(Configuration configuration, Map<String, Double> figures) throws IOException;
     }
 
-    private record FirstRun(Configuration configuration, String output) {}
+    private record FirstRun(Configuration configuration, String[] lines) {}
 
     private final Meter meter;
     private final Inspector inspector;
     private final Results results;
     private final Map<Workload, FirstRun> firstRuns = new HashMap<>();
+    private Pattern varyingLines;
 
     public Trial(Meter meter, List<Workload> workloads, List<Configuration> configurations, Inspector inspector) {
         this.meter = meter;
         this.inspector = inspector;
         results = new Results(workloads, configurations);
+    }
+
+    /** Lines in which the pattern is found may differ from run to run. Null stands for none. */
+    public void ignoreLines(Pattern pattern) {
+        varyingLines = pattern;
     }
 
     public Results results() {
@@ -68,7 +75,9 @@ public final class Trial {
         try {
             Meter.Run run = meter.run(Stream.concat(configuration.command().stream(), workload.arguments().stream()).toList(),
                     workload.writesFiles() ? Scratch.emptyFolder("work") : Path.of("."));
-            checkOutput(firstRuns.computeIfAbsent(workload, _ -> new FirstRun(configuration, run.output())), run);
+            String[] lines = Stream.of(run.output().split("\n", -1))
+                    .filter(line -> varyingLines == null || !varyingLines.matcher(decoded(line)).find()).toArray(String[]::new);
+            checkOutput(firstRuns.computeIfAbsent(workload, _ -> new FirstRun(configuration, lines)), lines);
             inspector.inspect(configuration, run.figures());
             return run.figures();
         } catch (Failure failure) {
@@ -77,16 +86,19 @@ public final class Trial {
         }
     }
 
-    private static void checkOutput(FirstRun first, Meter.Run run) {
-        if (run.output().equals(first.output())) return;
-        String[] expected = first.output().split("\n", -1), actual = run.output().split("\n", -1);
-        int line = Arrays.mismatch(expected, actual);
+    private static void checkOutput(FirstRun first, String[] actual) {
+        int line = Arrays.mismatch(first.lines(), actual);
+        if (line < 0) return;
         throw new Failure("line %d of the output differs from the first run's, on %s%n  was: %s%n  now: %s"
-                .formatted(line + 1, first.configuration().name(), excerpt(expected, line), excerpt(actual, line)));
+                .formatted(line + 1, first.configuration().name(), excerpt(first.lines(), line), excerpt(actual, line)));
     }
 
     private static String excerpt(String[] lines, int line) {
         if (line >= lines.length) return "(the end of the output)";
-        return "%.200s".formatted(new String(lines[line].getBytes(ISO_8859_1), UTF_8));
+        return "%.200s".formatted(decoded(lines[line]));
+    }
+
+    private static String decoded(String bytes) {
+        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
 }
