@@ -75,6 +75,9 @@ Object* load_reference(gc::Slot* slot) { return slot->load_slowly(); }
 void prepare_store(gc::Slot* slot) { slot->prepare_store(); }
 void prepare_atomic(gc::Slot* slot) { slot->prepare_atomic(); }
 Object* get_referent(gc::Slot* slot) { return slot->load_weak(gc::Strength::kWeak); }
+Object* load_possible_referent(gc::Slot* slot) {
+  return gc::load_unknown_field(*pointer_to<Object>(address_of(slot) - gc::kReferentOffset), gc::kReferentOffset);
+}
 Object* peek_weak(gc::Slot* slot) { return slot->peek_weak(gc::Strength::kWeak); }
 Object* peek_phantom(gc::Slot* slot) { return slot->peek_weak(gc::Strength::kPhantom); }
 bool is_subtype(Class* type, Class* other) { return type->is_subtype_of(*other); }
@@ -171,10 +174,10 @@ void throw_stack_overflow() { throw_exception(vm::Handle(vm::make_stack_overflow
 
 VmFunction function_of(Leaf leaf) {
   constexpr std::array<VmFunction, kLeafCount> kFunctions{
-      kVmFunction<load_reference>,      kVmFunction<prepare_store>, kVmFunction<prepare_atomic>,
-      kVmFunction<get_referent>,        kVmFunction<peek_weak>,     kVmFunction<peek_phantom>,
-      kVmFunction<vm::identity_hash>,   kVmFunction<is_subtype>,    kVmFunction<remainder_of<float>>,
-      kVmFunction<remainder_of<double>>};
+      kVmFunction<load_reference>,      kVmFunction<prepare_store>,          kVmFunction<prepare_atomic>,
+      kVmFunction<get_referent>,        kVmFunction<load_possible_referent>, kVmFunction<peek_weak>,
+      kVmFunction<peek_phantom>,        kVmFunction<vm::identity_hash>,      kVmFunction<is_subtype>,
+      kVmFunction<remainder_of<float>>, kVmFunction<remainder_of<double>>};
   return kFunctions[static_cast<std::size_t>(leaf)];
 }
 

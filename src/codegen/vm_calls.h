@@ -64,6 +64,7 @@ enum class Leaf : std::uint8_t {
   kPrepareStore,
   kPrepareAtomic,
   kGetReferent,
+  kLoadPossibleReferent,
   kPeekWeak,
   kPeekPhantom,
   kIdentityHash,
@@ -72,7 +73,7 @@ enum class Leaf : std::uint8_t {
   kDoubleRemainder,
 };
 
-inline constexpr int kLeafCount = 10;
+inline constexpr int kLeafCount = 11;
 
 VmFunction function_of(Leaf leaf);
 

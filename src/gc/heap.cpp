@@ -28,7 +28,11 @@ RootStore& Heap::strong_roots() { return state_->heap.strong_roots; }
 
 RootStore& Heap::weak_roots() { return state_->heap.weak_roots; }
 
+RootStore& Heap::class_roots() { return state_->heap.class_roots; }
+
 void Heap::collect() { state_->driver.collect(); }
+
+void Heap::request_major_cycle(std::string_view cause) { state_->driver.request_major_cycle(cause); }
 
 void Heap::pin(Object* object) { state_->heap.relocator.pin(address_of(object)); }
 

@@ -41,9 +41,14 @@ class Heap : Pinned {
   RootStore& strong_roots();
   /// Read with phantom strength, and cleared when their objects die.
   RootStore& weak_roots();
+  /// The roots of classes and code that may be unloaded. They are strong in a minor cycle. A major cycle follows only
+  /// those that the Runtime shows it, and treats the rest as weak.
+  RootStore& class_roots();
 
   /// System.gc(): returns after a whole collection of both generations that began after the call. A safepoint.
   void collect();
+  /// Asks for a major cycle and does not wait for it. `cause` is a string literal. No safepoint.
+  void request_major_cycle(std::string_view cause);
 
   /// Between these the object does not move, though its thread may block (JNI critical sections). They nest.
   void pin(Object* object);

@@ -18,6 +18,7 @@ struct HeapState : Pinned {
   alignas(64) MarkQueue mark_queue;
   RootStore strong_roots;
   RootStore weak_roots;
+  RootStore class_roots;
 
   Region& region_of(Address address) const { return space.regions().region_of(address); }
   bool is_young(Address object) const { return object != 0 && !region_of(object).is_old(); }

@@ -96,6 +96,10 @@ void Mutator::catch_up() {
       if (state_->verifies) verify_object(heap, address_of(object), address_of(&object));
       heap.keep_alive(address_of(object), state_->mark_buffer);
     });
+    if (heap.colors.scope() == Scope::kMajor) {
+      state_->runtime.visit_stack_classes(*this,
+                                          [&](Slot& slot) { heap.keep_alive(heap.load(slot), state_->mark_buffer); });
+    }
     heap.mark_queue.flush(state_->mark_buffer);
   } else {
     state_->runtime.visit_stack(*this, [&](Object*& object) {

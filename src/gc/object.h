@@ -26,9 +26,12 @@ struct Shape {
   ShapeKind kind = ShapeKind::kInstance;
   ReferenceKind reference_kind = ReferenceKind::kNone;
   std::uint8_t element_shift = 0;   // Arrays: log2 of an element's size.
+  bool owns_roots = false;          // See `Runtime::visit_owned_roots`.
   std::uint32_t instance_size = 0;  // Instances: with the header, a multiple of 8.
   /// Instances: every reference field, inherited ones too, with `referent` and `discovered`.
   std::span<const std::uint32_t> reference_offsets;
+  /// The class root that each object of this shape keeps alive. Null if the shape is never freed.
+  Slot* keeper = nullptr;
 
   bool is_array() const { return kind != ShapeKind::kInstance; }
 };

@@ -42,6 +42,11 @@ Slot* RootStore::allocate(Object* value) {
 
 void RootStore::release(Slot* slot) {
   slot->store(nullptr);
+  release_weak(slot);
+}
+
+void RootStore::release_weak(Slot* slot) {
+  slot->clear_weak();
   const Locked locked(state_->lock);
   state_->unused.push_back(slot);
 }

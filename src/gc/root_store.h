@@ -16,6 +16,8 @@ class RootStore : Pinned {
 
   Slot* allocate(Object* value);
   void release(Slot* slot);
+  /// The same without keeping its object alive for the running cycle. The caller need not be a mutator.
+  void release_weak(Slot* slot);
 
   /// Visits every slot, with no lock held. Those not in use hold null.
   void for_each_chunk(FunctionRef<void(std::span<Slot>)> visit);

@@ -17,6 +17,10 @@ struct ReferenceLayout {
   std::uint32_t soft_timestamp = 0;  // A 64-bit reading of the clock that `advance_soft_clock` sets.
 };
 
+using SlotVisitor = FunctionRef<void(Slot&)>;
+/// Runs its argument in a pause of the running cycle.
+using Pauser = FunctionRef<void(FunctionRef<void()>)>;
+
 class Runtime : Pinned {
  public:
   virtual ~Runtime() = default;
@@ -41,6 +45,23 @@ class Runtime : Pinned {
 
   /// Sets the clock that soft references copy when they are used, in milliseconds of the monotonic clock.
   virtual void advance_soft_clock(std::int64_t millis) = 0;
+
+  // Class unloading. A major cycle calls these, in this order, to learn which of `Heap::class_roots` are reachable.
+
+  /// Asked in the pause that starts marking. If not, this cycle takes all class roots to be strong.
+  virtual bool may_unload() { return true; }
+
+  /// Visits the roots of the classes and code that a mutator is running. Called from `catch_up` alone.
+  virtual void visit_stack_classes(Mutator& /*mutator*/, SlotVisitor /*visit*/) {}
+
+  /// Visits the roots that live as long as this object does, whose shape `owns_roots`.
+  virtual void visit_owned_roots(Object& /*owner*/, SlotVisitor /*visit*/) {}
+
+  /// Visits the roots of compiled code, once all else is marked.
+  virtual void visit_code_roots(FunctionRef<bool(Slot&)> /*is_marked*/, SlotVisitor /*visit*/) {}
+
+  /// Frees what the cleared roots stood for. Returns whether another major cycle would free more.
+  virtual bool unload(Pauser /*pause*/) { return false; }
 };
 
 }  // namespace godwit::gc

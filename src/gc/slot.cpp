@@ -68,6 +68,13 @@ Object* Slot::peek_weak(Strength strength) {
 
 void Slot::clear_weak() { value_.store(kSettledNull, std::memory_order_release); }
 
+Object* load_unknown_field(Object& object, std::size_t offset) {
+  const ReferenceKind kind = object.shape().reference_kind;
+  Slot& slot = object.at<Slot>(offset);
+  if (offset != kReferentOffset || kind == ReferenceKind::kNone) return slot.load();
+  return slot.load_weak(kind >= ReferenceKind::kFinal ? Strength::kPhantom : Strength::kWeak);
+}
+
 void copy_slots(Slot* from, Slot* to, std::size_t count) {
   const Masks masks = Mutator::current().masks;
   const auto copy = [&](std::size_t index) {

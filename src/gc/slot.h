@@ -58,6 +58,8 @@ class Slot : Pinned {
   Object* peek_weak(Strength strength);
   /// Stores null without keeping the old referent alive.
   void clear_weak();
+  /// Needs no barrier, so any thread may ask.
+  bool is_null() const { return bits() >> kColorBits == 0; }
 
   // The slow paths of generated code.
   Object* load_slowly();
@@ -89,6 +91,12 @@ void for_each_slot(Object& object, Visit visit) {
     for (Slot& slot : static_cast<Array&>(object).elements<Slot>()) visit(slot);
   }
 }
+
+/// Where a Reference has its referent.
+inline constexpr std::size_t kReferentOffset = sizeof(Object);
+
+/// Loads any field, a referent included, for those who name fields by their offsets.
+Object* load_unknown_field(Object& object, std::size_t offset);
 
 /// Copies references as memmove would, with both barriers. Reaches no safepoint, so callers split large ranges.
 void copy_slots(Slot* from, Slot* to, std::size_t count);

@@ -49,6 +49,7 @@ bool run_passes(const BuildRequest& request, vm::CompiledCode& code) {
 
   const std::unique_ptr<Graph> graph = build_graph(request);
   clean_up(*graph);
+  graph->root_everything(code.roots);
   write_code(*graph, code, is_listed ? &listing : nullptr);
 
   if (is_listed) write_text(stdout, listing);
@@ -85,7 +86,7 @@ Outcome compile(const BuildRequest& request) {
     write_text(stdout, format("{:>7} {:>5}  {}{} ({})\n", (start - kStartTime) / kNanosPerMilli, code->id,
                               name_of(method), loop, result));
   }
-  return {is_installed ? code.release() : nullptr, !bailout};
+  return {is_installed ? code.release() : nullptr, !bailout || bailout->may_retry};
 }
 
 }  // namespace godwit::jit

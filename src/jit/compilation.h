@@ -6,9 +6,10 @@
 namespace godwit::jit {
 
 struct Outcome {
-  /// Null if nothing was installed. It lives as long as the process.
+  /// Null if nothing was installed. It may be freed once it is retired.
   vm::CompiledCode* code;
-  /// False if the method cannot be compiled. True if a class was loaded meanwhile that broke an assumption.
+  /// False if the method cannot be compiled. True if a class was loaded meanwhile that broke an assumption,
+  /// or if the code cache was full.
   bool may_retry;
 };
 

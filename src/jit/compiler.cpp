@@ -8,7 +8,9 @@
 #include "base/mutex.h"
 #include "base/options.h"
 #include "jit/compilation.h"
+#include "vm/code/code_cache.h"
 #include "vm/code/tiering.h"
+#include "vm/objects/allocation.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::jit {
@@ -27,6 +29,7 @@ constexpr std::uint64_t kIterationsBetweenAsking = 500;
 struct Entry {
   vm::CompiledCode* code = nullptr;
   bool is_queued = false;
+  gc::Slot* holder = nullptr;  // Keeps a mortal class loaded while its method is queued.
   bool has_failed = false;
 
   bool has_code() const { return code != nullptr && !code->is_retired(); }
@@ -75,7 +78,14 @@ class Compiler final : public vm::Tiering {
     ask_again_after(body.invocations, options().compile_threshold / 4);
     ask_again_after(body.back_edges, options().compile_threshold);
     const Locked locked(lock_);
-    ++records_[&body].retirements;
+    MethodRecord& record = records_[&body];
+    ++record.retirements;
+    if (Entry& entry = record.entries[code.osr_entry]; entry.code == &code) entry.code = nullptr;
+  }
+
+  void classes_died() override {
+    const Locked locked(lock_);
+    std::erase_if(records_, [](const auto& entry) { return entry.first->method->holder->is_dead(); });
   }
 
   [[noreturn]] void serve() {
@@ -83,7 +93,10 @@ class Compiler final : public vm::Tiering {
       const BuildRequest next = take_request();
       const Outcome outcome = compile(next);
       const Locked locked(lock_);
-      records_[next.body].entries[next.osr_entry] = {outcome.code, false, !outcome.may_retry};
+      Entry& entry = records_[next.body].entries[next.osr_entry];
+      if (entry.holder != nullptr) vm::heap().strong_roots().release(entry.holder);
+      const bool is_usable = outcome.code != nullptr && !outcome.code->is_retired();
+      entry = {.code = is_usable ? outcome.code : nullptr, .has_failed = !outcome.may_retry};
       finished_.notify_all();
     }
   }
@@ -96,8 +109,10 @@ class Compiler final : public vm::Tiering {
       MethodRecord& record = records_[&body];
       Entry& entry = record.entries[osr_entry];
       if (entry.has_code()) return entry.code;
-      if (entry.has_failed) return nullptr;
+      if (entry.has_failed || vm::is_code_cache_full()) return nullptr;
       if (!std::exchange(entry.is_queued, true)) {
+        const vm::Class& holder = *body.method->holder;
+        if (holder.is_mortal()) entry.holder = vm::heap().strong_roots().allocate(holder.mirror());
         const BuildRequest wanted{&body, osr_entry, options().speculation && record.retirements < kMostRecompilations,
                                   true};
         // A thread is stuck in the interpreter for as long as its loop waits.

@@ -13,9 +13,10 @@ using vm::Class;
 using vm::Loader;
 using vm::Object;
 
-// The flags of ClassLoader.defineClass0. No class is unloaded, so the one for a strong link to the loader has no use.
+// The flags of ClassLoader.defineClass0.
 constexpr jint kNestmate = 0x1;
 constexpr jint kHidden = 0x2;
+constexpr jint kStrongLoaderLink = 0x4;
 constexpr jint kTrustAnnotations = 0x8;
 
 Object* mirror_or_null(const Class* type) { return type == nullptr ? nullptr : type->mirror(); }
@@ -82,9 +83,11 @@ GW_EXPORT jclass JVM_LookupDefineClass(JNIEnv*, jclass lookup_class, const char*
                                          .protection_domain = handle_of(protection_domain),
                                          .source = source,
                                          .hidden = (flags & kHidden) != 0,
+                                         .is_weak = (flags & (kHidden | kStrongLoaderLink)) == kHidden,
                                          .trust_hints = (flags & kTrustAnnotations) != 0,
                                          .nest_host = nest_host,
                                          .class_data = handle_of(class_data)});
+    type.hold();
     if ((!type.is_hidden || nest_host != nullptr) && type.package != lookup.package) {
       vm::throw_new(vm::errors::kIllegalArgument, "Lookup class and defined class are in different packages");
     }

@@ -9,12 +9,8 @@ vm::Object* holder_of(jobject object) { return vm::require_non_null(object_of(ob
 vm::Object* holder_of(jclass /*type*/) { return nullptr; }
 
 Word load_field(vm::Object* holder, const vm::Field& field) {
-  const gc::ReferenceKind kind = holder == nullptr ? gc::ReferenceKind::kNone : holder->shape().reference_kind;
-  if (kind != gc::ReferenceKind::kNone && field.holder->name == "java/lang/ref/Reference" &&
-      field.name() == "referent") {
-    const gc::Strength strength = kind >= gc::ReferenceKind::kFinal ? gc::Strength::kPhantom : gc::Strength::kWeak;
-    return address_of(holder->at<gc::Slot>(field.offset).load_weak(strength));
-  }
+  if (holder != nullptr && field.type == vm::Type::kRef)
+    return address_of(gc::load_unknown_field(*holder, field.offset));
   return vm::load_value(field.type, address_of(holder) + field.offset);
 }
 

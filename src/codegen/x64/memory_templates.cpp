@@ -258,9 +258,28 @@ Mem raw_place(Emitter& e) {
   return offset && fits<std::int32_t>(*offset) ? word_at(base, *offset) : x86::ptr(base, e.gp(1));
 }
 
+/// The place may be the referent of a Reference, which needs a weak load.
+void raw_load_reference(Assembler& as, const Gp& target, const Mem& place) {
+  if (!place.hasIndex()) {
+    if (place.offset() != gc::kReferentOffset) return load_reference(as, target, place);
+    return load_through_barrier(as, target, place, GW_THREAD(masks.weak_bad), Leaf::kLoadPossibleReferent);
+  }
+  const Label may_be_referent = as.newLabel();
+  as.cmp(x86::gpq(place.indexId()), gc::kReferentOffset);
+  as.je(may_be_referent);
+  load_reference(as, target, place);
+  const Label done = as.here();
+
+  const Cold cold(as, may_be_referent);
+  call_on_slot(as, Leaf::kLoadPossibleReferent, place, target);
+  as.mov(target, vm_argument(0));
+  as.jmp(done);
+}
+
 void raw_load(Emitter& e) {
   const Mem place = raw_place(e);
   const Operand result = take_result(e);
+  if (e.type == Type::kRef) return raw_load_reference(e.as, result.as<Gp>(), place);
   load(e, result, place);
   if (e.type == Type::kBoolean) {
     e.as.test(result.as<Gp>(), result.as<Gp>());

@@ -31,6 +31,7 @@ Outcome Cycle::run() {
   pause("Pause Relocate Start", &Cycle::start_relocating);
   concurrently("Concurrent Relocate", &Cycle::relocate);
   concurrently("Concurrent Promote", &Cycle::promote_in_place);
+  if (plan_.scope == Scope::kMajor) concurrently("Concurrent Unload Classes", &Cycle::unload_classes);
   concurrently("Concurrent Finish", &Cycle::finish);
 
   report_cycle(before);
@@ -40,6 +41,7 @@ Outcome Cycle::run() {
 void Cycle::start_marking() {
   outcome_.eden_bytes = heap_.space.eden_bytes();
   generations_ = heap_.space.condemn(plan_.scope);
+  keeps_all_classes_ = plan_.scope == Scope::kMinor || !collector_.runtime.may_unload();
   heap_.remembered.flip();
   heap_.colors.start_marking(plan_.scope);
 }
@@ -48,7 +50,8 @@ void Cycle::mark() {
   condemned_ = std::move(generations_.young);
   condemned_.insert(condemned_.end(), generations_.old.begin(), generations_.old.end());
   collector_.references.prepare(plan_, heap_.space.max_size() - collector_.retained_bytes);
-  marker_.mark_from_roots();
+  marker_.mark_from_roots(keeps_all_classes_);
+  if (!keeps_all_classes_) marker_.mark_from_code();
   marker_.finish();
 }
 
@@ -129,6 +132,11 @@ void Cycle::for_each_promoted_slot(Visit visit) {
   });
 }
 
+void Cycle::unload_classes() {
+  outcome_.left_dead_classes =
+      collector_.runtime.unload([&](FunctionRef<void()> work) { pause("Pause Invalidate Code", work); });
+}
+
 void Cycle::finish() {
   collector_.references.enqueue();
   for (Region* region : condemned_) heap_.marks.clear(*region);
@@ -139,11 +147,15 @@ void Cycle::handshake() {
 }
 
 void Cycle::pause(std::string_view name, Step step) {
+  pause(name, [&] { (this->*step)(); });
+}
+
+void Cycle::pause(std::string_view name, FunctionRef<void()> work) {
   Nanos start = 0;
   Nanos end = 0;
   collector_.runtime.pause([&] {
     start = monotonic_now();
-    (this->*step)();
+    work();
     end = monotonic_now();
   });
   sum_of_pauses_ += end - start;

@@ -33,6 +33,7 @@ class Cycle : Pinned {
   /// Returns once every mutator has caught up and has been outside any barrier.
   void handshake();
   void pause(std::string_view name, Step step);
+  void pause(std::string_view name, FunctionRef<void()> work);
   void concurrently(std::string_view name, Step step);
   void report_phase(std::string_view name, bool is_pause, Nanos start, Nanos end) const;
   void report_cycle(HeapUsage before);
@@ -47,6 +48,7 @@ class Cycle : Pinned {
   void start_relocating();
   void relocate();
   void promote_in_place();
+  void unload_classes();
   void finish();
 
   template <typename Visit>
@@ -57,6 +59,7 @@ class Cycle : Pinned {
   const Plan plan_;
   const FunctionRef<void()> on_freed_;
   Marker marker_;
+  bool keeps_all_classes_ = true;
   Generations generations_;
   std::vector<Region*> condemned_;
   std::vector<Region*> promoted_;  // Turned old without moving.

@@ -59,8 +59,10 @@ void Driver::run() {
     announce_progress();
   };
   while (const std::optional<Plan> plan = wait_for_plan()) {
-    pacer_.learn(Cycle(collector_, *plan, on_freed).run());
+    const Outcome outcome = Cycle(collector_, *plan, on_freed).run();
+    pacer_.learn(outcome);
     const Locked locked(lock_);
+    if (outcome.scope == Scope::kMajor) left_dead_classes_ = outcome.left_dead_classes;
     ++ended_;
     announce_progress();
     eden_budget_ = pacer_.eden_budget();
@@ -143,7 +145,17 @@ void Driver::block_until(FunctionRef<bool()> condition) {
   });
 }
 
+void Driver::request_major_cycle(std::string_view cause) {
+  const Locked locked(lock_);
+  if (is_running_) demand(Effort::kMajor, cause);
+}
+
 void Driver::collect() {
+  await_explicit_cycle();
+  if (left_dead_classes_) await_explicit_cycle();
+}
+
+void Driver::await_explicit_cycle() {
   std::uint64_t awaited = 0;
   {
     const Locked locked(lock_);
@@ -179,11 +191,13 @@ void Driver::collect_until(Attempt attempt, std::uint64_t first_cycle) {
   constexpr std::array kEscalation{Effort::kPaced, Effort::kCompacting, Effort::kLastResort};
   std::uint64_t awaited = first_cycle - 1;  // A cycle that is already running may be enough.
   const bool was_just_full = futile_cycle_ != 0 && futile_cycle_ == awaited;
+  bool may_repeat = true;
   for (std::size_t step = was_just_full ? kEscalation.size() - 1 : 0;;) {
     const std::uint64_t progress = progress_;
     const bool has_ended = ended_ >= awaited;
     if (attempt(true)) break;
     if (!is_running_ || futile_cycle_ >= first_cycle) return;
+    if (has_ended && step == kEscalation.size() && left_dead_classes_ && std::exchange(may_repeat, false)) --step;
     if (has_ended && step == kEscalation.size()) {
       futile_cycle_ = awaited;  // Those who stalled before it began need not repeat it.
       return;

@@ -30,6 +30,8 @@ class Driver : Pinned {
     check_pace();
   }
 
+  void request_major_cycle(std::string_view cause);
+
   /// Starts a cycle if eden has outgrown its budget.
   void check_pace();
 
@@ -45,6 +47,7 @@ class Driver : Pinned {
   /// Returns the value that `ended_` will have once the demand is met.
   std::uint64_t demand(Effort effort, std::string_view cause) GW_REQUIRES(lock_);
   void block_until(FunctionRef<bool()> condition);
+  void await_explicit_cycle();
   void stall(std::size_t size, Attempt attempt);
   void collect_until(Attempt attempt, std::uint64_t first_cycle);
 
@@ -65,8 +68,9 @@ class Driver : Pinned {
   // These change under the lock, with a signal on `progressed_`.
   std::atomic<bool> is_running_ = false;
   std::atomic<std::uint64_t> ended_ = 0;
-  std::atomic<std::uint64_t> progress_ = 0;  // Rises whenever memory may have been freed.
-  std::atomic<std::uint64_t> stalled_ = 0;   // Stalled threads queue, and only the first may open regions.
+  std::atomic<bool> left_dead_classes_ = false;  // The last major cycle did.
+  std::atomic<std::uint64_t> progress_ = 0;      // Rises whenever memory may have been freed.
+  std::atomic<std::uint64_t> stalled_ = 0;       // Stalled threads queue, and only the first may open regions.
   std::atomic<std::uint64_t> served_ = 0;
 
   std::uint64_t futile_cycle_ = 0;  // A last resort that did not help. Belongs to the first stalled thread.

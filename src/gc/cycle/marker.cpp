@@ -17,8 +17,8 @@ enum class Mode : std::uint8_t {
 /// One worker's walk of the graph, on a stack of its own.
 class Tracer : Pinned {
  public:
-  Tracer(HeapState& heap, ReferenceProcessor& references, Mode mode)
-      : heap_(heap), references_(references), mode_(mode) {}
+  Tracer(HeapState& heap, Runtime& runtime, ReferenceProcessor& references, Mode mode)
+      : heap_(heap), runtime_(runtime), references_(references), mode_(mode) {}
 
   [[gnu::always_inline]] void visit(Slot& slot, bool in_old_object) {
     const Address object = heap_.update(slot, in_old_object);
@@ -32,7 +32,7 @@ class Tracer : Pinned {
       for (; entered - left < kRingSize && !stack_.empty(); stack_.pop_back()) {
         const MarkTask task = ring[entered++ % kRingSize] = stack_.back();
         __builtin_prefetch(pointer_to<void>(task.address()));
-        __builtin_prefetch(&heap_.marks.live().word_for(task.address()));
+        heap_.marks.live().prefetch(task.address());
       }
       if (entered == left) return;
       run(ring[left++ % kRingSize]);
@@ -76,6 +76,9 @@ class Tracer : Pinned {
 
   void scan(Object& object, bool is_old) {
     const Shape& shape = object.shape();
+    if ((shape.keeper != nullptr && shape.keeper != last_keeper_) || shape.owns_roots) [[unlikely]] {
+      visit_class_roots(object);
+    }
     if (shape.kind == ShapeKind::kInstance) {
       const bool may_defer = shape.reference_kind != ReferenceKind::kNone && mode_ != Mode::kFinalizable;
       const Slot* deferred = may_defer ? references_.discover(object) : nullptr;
@@ -92,6 +95,14 @@ class Tracer : Pinned {
     }
   }
 
+  [[gnu::noinline]] void visit_class_roots(Object& object) {
+    const Shape& shape = object.shape();
+    last_keeper_ = shape.keeper;
+    if (heap_.colors.scope() == Scope::kMinor) return;
+    if (shape.keeper != nullptr) visit(*shape.keeper, false);
+    if (shape.owns_roots) runtime_.visit_owned_roots(object, [&](Slot& slot) { visit(slot, false); });
+  }
+
   void visit_all(std::span<Slot> slots, bool in_old_object) {
     for (Slot& slot : slots) visit(slot, in_old_object);
   }
@@ -104,15 +115,18 @@ class Tracer : Pinned {
   }
 
   HeapState& heap_;
+  Runtime& runtime_;
   ReferenceProcessor& references_;
   const Mode mode_;
   MarkTasks stack_;
+  const Slot* last_keeper_ = nullptr;  // Objects of one class tend to come together.
 };
 
 /// Runs `seed` on each worker, and then all of them until no work is left.
-void trace(HeapState& heap, ReferenceProcessor& references, unsigned workers, FunctionRef<void(Tracer&)> seed) {
+void trace(HeapState& heap, Runtime& runtime, ReferenceProcessor& references, unsigned workers,
+           FunctionRef<void(Tracer&)> seed) {
   run_on_workers(workers, [&] {
-    Tracer tracer(heap, references, workers == 1 ? Mode::kAlone : Mode::kShared);
+    Tracer tracer(heap, runtime, references, workers == 1 ? Mode::kAlone : Mode::kShared);
     heap.mark_queue.join();
     seed(tracer);
     tracer.drain_queue();
@@ -125,20 +139,22 @@ void Marker::flush_mutators() {
   runtime_.handshake([&](Mutator& mutator) { heap_.mark_queue.flush(mutator.state().mark_buffer); });
 }
 
-void Marker::mark_from_roots() {
+void Marker::mark_from_roots(bool keeps_all_classes) {
   flush_mutators();  // Catching up has marked their stacks.
 
   constexpr std::size_t kRegionsPerTask = kBitsPerWord;  // Divides the number of regions.
   const bool is_minor = heap_.colors.scope() == Scope::kMinor;
   Tasks root_stores(1);
   Tasks remembered(align_up(heap_.space.regions_touched(), kRegionsPerTask) / kRegionsPerTask);
-  trace(heap_, references_, workers_, [&](Tracer& tracer) {
+  trace(heap_, runtime_, references_, workers_, [&](Tracer& tracer) {
     root_stores.take_all([&](std::size_t /*task*/) {
       tracer.visit(references_.pending_list(), false);
-      heap_.strong_roots.for_each_chunk([&](std::span<Slot> slots) {
+      const auto visit_chunk = [&](std::span<Slot> slots) {
         for (Slot& slot : slots) tracer.visit(slot, false);
         tracer.drain();
-      });
+      };
+      heap_.strong_roots.for_each_chunk(visit_chunk);
+      if (keeps_all_classes) heap_.class_roots.for_each_chunk(visit_chunk);
     });
     remembered.take_all([&](std::size_t task) {
       for (std::size_t index = task * kRegionsPerTask; index < (task + 1) * kRegionsPerTask; ++index) {
@@ -152,12 +168,28 @@ void Marker::mark_from_roots() {
   });
 }
 
-void Marker::finish() {
+void Marker::mark_from_code() {
+  mark_from_mutators();
+  const auto is_marked = [&](Slot& slot) {
+    const Address object = heap_.load(slot);
+    return object == 0 || heap_.marks.is_alive(object, Strength::kWeak);
+  };
+  // Marks are set as the stack drains, so no answer depends on an earlier visit.
+  Tracer tracer(heap_, runtime_, references_, Mode::kAlone);
+  runtime_.visit_code_roots(is_marked, [&](Slot& slot) { tracer.visit(slot, false); });
+  tracer.drain();
+}
+
+void Marker::mark_from_mutators() {
   while (!heap_.mark_queue.is_exhausted()) {
     flush_mutators();
-    trace(heap_, references_, workers_, [](Tracer& /*tracer*/) {});
+    trace(heap_, runtime_, references_, workers_, [](Tracer& /*tracer*/) {});
   }
-  Tracer tracer(heap_, references_, Mode::kFinalizable);
+}
+
+void Marker::finish() {
+  mark_from_mutators();
+  Tracer tracer(heap_, runtime_, references_, Mode::kFinalizable);
   references_.visit_new_final_referents([&](Slot& slot) { tracer.visit(slot, heap_.is_in_old_object(slot)); });
   tracer.drain();
 }

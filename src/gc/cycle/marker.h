@@ -14,12 +14,15 @@ class Marker {
   Marker(HeapState& heap, Runtime& runtime, ReferenceProcessor& references, unsigned workers)
       : heap_(heap), runtime_(runtime), references_(references), workers_(workers) {}
 
-  void mark_from_roots();
+  void mark_from_roots(bool keeps_all_classes);
+  /// Compiled code comes last, so that the runtime can tell which of it is all that keeps something alive.
+  void mark_from_code();
   /// Goes on until mutators have nothing to add, as far as one can tell without stopping them.
   void finish();
 
  private:
   void flush_mutators();
+  void mark_from_mutators();
 
   HeapState& heap_;
   Runtime& runtime_;

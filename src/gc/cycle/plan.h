@@ -32,6 +32,7 @@ struct Outcome {
   std::size_t eden_bytes = 0;      // Allocated between the starts of the previous cycle and this one.
   std::size_t retained_bytes = 0;  // In use at the end, less what was allocated meanwhile.
   std::size_t old_bytes = 0;
+  bool left_dead_classes = false;  // Only compiled code held them, and it has let go.
 };
 
 }  // namespace godwit::gc

@@ -74,9 +74,11 @@ void ReferenceProcessor::clear_dead() {
     }
     return !clear_if_dead(slot, kind_of(*reference) == ReferenceKind::kPhantom ? Strength::kPhantom : Strength::kWeak);
   });
-  heap_.weak_roots.for_each_chunk([&](std::span<Slot> slots) {
+  const auto clear_chunk = [&](std::span<Slot> slots) {
     for (Slot& slot : slots) clear_if_dead(slot, Strength::kPhantom);
-  });
+  };
+  heap_.weak_roots.for_each_chunk(clear_chunk);
+  if (heap_.colors.scope() == Scope::kMajor) heap_.class_roots.for_each_chunk(clear_chunk);
 }
 
 std::array<std::size_t, 5> ReferenceProcessor::cleared_counts() const {

@@ -65,12 +65,14 @@ void verify_object(const HeapState& heap, Address object, Address source) {
   const Object& header = *pointer_to<Object>(object);
   const Address shape = header.shape_address;
   require(shape >= kLowestShape && shape < kShapeLimit && shape % alignof(Shape) == 0, "has no shape", object, source);
+  const Slot* keeper = header.shape().keeper;
+  require(keeper == nullptr || !keeper->is_null(), "is of a class that was found dead", object, source);
   require(object % kRegionSize + header.size() <= region.size(), "overruns its region", object, source);
 }
 
 void verify_heap(HeapState& heap, std::span<Region* const> condemned) {
   Verifier verifier(heap);
-  for (RootStore* store : {&heap.strong_roots, &heap.weak_roots}) {
+  for (RootStore* store : {&heap.strong_roots, &heap.weak_roots, &heap.class_roots}) {
     store->for_each_chunk([&](std::span<Slot> slots) {
       for (Slot& slot : slots) verifier.check(slot);
     });

@@ -29,9 +29,7 @@ class Bitmap {
       : words_(heap_size / kBitsPerWord, Reservation::Use::kData),
         origin_(words_.begin() - heap_begin / kBitsPerWord) {}
 
-  std::atomic<Word>& word_for(Address address) const {
-    return *pointer_to<std::atomic<Word>>(origin_ + address / kBlockSize * kWordSize);
-  }
+  void prefetch(Address address) const { __builtin_prefetch(&word_for(address)); }
   Word bits_for(Address address) const { return word_for(address).load(std::memory_order_acquire); }
   bool test(Address address) const { return (bits_for(address) & bit_in_block(address)) != 0; }
 
@@ -67,6 +65,10 @@ class Bitmap {
   }
 
  private:
+  std::atomic<Word>& word_for(Address address) const {
+    return *pointer_to<std::atomic<Word>>(origin_ + address / kBlockSize * kWordSize);
+  }
+
   Reservation words_;
   Address origin_;  // Where the word for address 0 would be.
 };

@@ -87,7 +87,9 @@ void MethodReader::call_by_profile(Method& resolved, std::span<Node* const> argu
   std::vector<std::pair<Node*, Method*>> seen;
   if (options().receiver_profiles && op().has(vm::Trait::kLinks) && !site().has_more_receivers) {
     for (const std::uint32_t address : std::array(site().receivers)) {
-      Method* target = address != 0 ? vm::select_method_or_null(*pointer_to<vm::Class>(address), resolved) : nullptr;
+      vm::Class* profiled = writer_.graph.profiled_class(address);
+      if (profiled == nullptr || !profiled->is_subtype_of(*resolved.holder)) continue;
+      Method* target = vm::select_method_or_null(*profiled, resolved);
       Node* type = writer_.constant(Type::kLong, address);
       if (target != nullptr && knowledge_.decide(Opcode::kIfClass, Type::kVoid, receiver, type) != false) {
         seen.emplace_back(type, target);

@@ -1,6 +1,8 @@
 #include "jit/graph/graph.h"
 
-#include "vm/objects/allocation.h"
+#include <set>
+
+#include "vm/classes/unloading/unloading.h"
 
 namespace godwit::jit {
 
@@ -52,10 +54,23 @@ Node* Graph::constant(Type type, Word bits) {
   return node;
 }
 
-gc::Slot* Graph::root_of(const Node* node) {
-  KnownObject& known = objects[node->object];
-  if (known.root == nullptr) known.root = vm::heap().strong_roots().allocate(known.handle.get());
-  return known.root;
+gc::Slot* Graph::root_of(const Node* node) const { return objects[node->object].root; }
+
+vm::Class* Graph::profiled_class(Address recorded) {
+  vm::Class* type = vm::revive(recorded);
+  if (type != nullptr && type->is_mortal()) objects.push_back({type->hold()});
+  return type;
+}
+
+void Graph::root_everything(vm::OwnedRoots& roots) {
+  for (KnownObject& known : objects) {
+    if (known.root == nullptr) known.root = roots.add(known.handle.get());
+  }
+  std::set<const vm::Class*> holders;
+  for (const vm::Scope& scope : scopes) {
+    const vm::Class* holder = scope.body->method->holder;
+    if (holder->is_mortal() && holders.insert(holder).second) roots.add(holder->mirror());
+  }
 }
 
 void Graph::poll() const {

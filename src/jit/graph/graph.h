@@ -34,6 +34,7 @@ struct Node;
 /// Thrown to give up on a method, which then stays in the interpreter.
 struct Bailout {
   std::string_view reason;
+  bool may_retry = false;
 };
 
 /// What the interpreter's frames would hold at some point.
@@ -155,7 +156,7 @@ struct Block {
 struct Graph {
   struct KnownObject {
     vm::Handle handle;
-    gc::Slot* root = nullptr;  // Made once the code turns out to need it.
+    gc::Slot* root = nullptr;  // A class's, or from `root_everything` on the code's own.
   };
 
   Arena arena;
@@ -174,7 +175,11 @@ struct Graph {
   Node* make_phi(Block& block, ValueKind kind, std::span<Node* const> inputs);
   Node* constant(Type type, Word bits);
   vm::Object* object_of(const Node* node) const { return objects[node->object].handle.get(); }
-  gc::Slot* root_of(const Node* node);
+  gc::Slot* root_of(const Node* node) const;
+  /// The class that a profile names, or null if it has been unloaded. The only way to read one from a profile.
+  vm::Class* profiled_class(Address recorded);
+  /// Makes the code hold every object and class from which anything in it may have been derived.
+  void root_everything(vm::OwnedRoots& roots);
   void poll() const;
 
  private:

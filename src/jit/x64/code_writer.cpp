@@ -218,7 +218,7 @@ class NodeEmitter final : public codegen::Emitter {
   void install() {
     compiled_.frame_bytes = allocator_.frame_bytes();
     if (compiled_.frame_bytes > kLargestFrameBytes) throw Bailout{"its frame is too large"};
-    if (!as.install()) throw Bailout{"the code cache is full"};
+    if (!as.install()) throw Bailout{"the code cache is full", true};
     for (const Label& end : frame_size_ends_) {
       std::memcpy(pointer_to<void>(as.address_of(end) - sizeof(std::uint32_t)), &compiled_.frame_bytes,
                   sizeof(std::uint32_t));

@@ -18,6 +18,7 @@ namespace godwit::vm {
 
 class Loader;
 class Thread;
+struct Belongings;
 struct Package;
 
 enum class ClassState : std::uint8_t { kLoaded, kLinked, kInitializing, kInitialized, kFailed };
@@ -82,6 +83,10 @@ class Class : public gc::Shape {
   /// Both are guarded by the lock in initialization.cpp.
   const Thread* initializing_thread = nullptr;
   gc::Slot* initialization_error = nullptr;
+  /// Whether its definition succeeded. False for arrays and primitives.
+  bool is_counted = false;
+  /// Null unless the class is mortal.
+  Belongings* belongings = nullptr;
 
   static Class& of(const Object* object) { return *pointer_to<Class>(object->shape_address); }
   /// The class that a java.lang.Class object stands for.
@@ -108,6 +113,18 @@ class Class : public gc::Shape {
   Class* existing_array_class() const { return known_array_class.load(std::memory_order_acquire); }
   /// What is left when all dimensions are taken off.
   const Class& element() const;
+
+  // What lives as long as the class: see unloading/unloading.h. None of these reaches a safepoint.
+
+  bool is_mortal() const { return belongings != nullptr; }
+  /// Whether the collector has found it unreachable. Safe in any thread.
+  bool is_dead() const;
+  /// Keeps the class loaded until the current HandleScope ends.
+  Handle hold() const;
+  gc::Slot* add_root(Object* value) const;
+  void keep_alive(const Class& other) const;
+  /// Zeroed memory.
+  void* allocate(std::size_t size) const;
 
   /// Makes it if need be. A safepoint.
   Class& array_class();

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "vm/classes/recursion.h"
 #include "vm/events.h"
-#include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
 
@@ -54,7 +53,7 @@ void finish(Class& type, ClassState outcome, gc::Slot* error) {
 }
 
 /// The cause of later NoClassDefFoundErrors: the failure's text and stack, without the objects that it may hold.
-gc::Slot* summarize_failure(Handle thrown) {
+gc::Slot* summarize_failure(const Class& type, Handle thrown) {
   Object* message = throwable_message.get(thrown.get());
   const auto identity = Thread::current().identity();
   const std::string text =
@@ -64,11 +63,11 @@ gc::Slot* summarize_failure(Handle thrown) {
     Object* summary = make_exception(kExceptionInInitializer, text);
     throwable_backtrace.set(summary, throwable_backtrace.get(thrown.get()));
     throwable_depth.set(summary, throwable_depth.get(thrown.get()));
-    return heap().strong_roots().allocate(summary);
+    return type.add_root(summary);
   } catch (const JavaException&) {
     // Out of stack or memory, which is then most likely the failure itself.
     take_thrown();
-    return is_error(thrown.get(), kVirtualMachineError) ? heap().strong_roots().allocate(thrown.get()) : nullptr;
+    return is_error(thrown.get(), kVirtualMachineError) ? type.add_root(thrown.get()) : nullptr;
   }
 }
 
@@ -112,12 +111,13 @@ void run_initializers(Class& type) {
 void initialize(Class& type) {
   if (type.is_initialized()) return;
   check_recursion_depth();
+  const HandleScope scope;
+  type.hold();
   link(type);
 
   Claim claim{};
   while ((claim = try_to_claim(type, Thread::current())) == Claim::kBusy) wait_for_other_thread(type);
   if (claim == Claim::kNothingToDo) return;
-  const HandleScope scope;
   if (claim == Claim::kFailed) {
     const Handle cause(type.initialization_error == nullptr ? nullptr : type.initialization_error->load());
     throw_new(errors::kNoClassDefFound, format("Could not initialize class {}", type.java_name()), cause);
@@ -131,7 +131,7 @@ void initialize(Class& type) {
   } catch (const JavaException&) {
     thrown = take_thrown();
   }
-  finish(type, ClassState::kFailed, summarize_failure(thrown));
+  finish(type, ClassState::kFailed, summarize_failure(type, thrown));
   if (!is_error(thrown.get(), errors::kError)) thrown = wrapping_constructor.construct(thrown);
   throw_object(thrown.get());
 }

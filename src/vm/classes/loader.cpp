@@ -9,6 +9,8 @@
 #include "vm/classes/loading/definition.h"
 #include "vm/classes/messages.h"
 #include "vm/classes/module.h"
+#include "vm/classes/unloading/belongings.h"
+#include "vm/classes/unloading/unloading.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/legality.h"
 #include "vm/objects/allocation.h"
@@ -45,9 +47,22 @@ std::string label_of(Object* java_loader) {
   return label == nullptr ? Class::of(java_loader).java_name() : utf8_of(label);
 }
 
+constinit Mutex loaders_lock{LockRank::kClassTable};
+
+std::vector<Loader*>& all_loaders() GW_REQUIRES(loaders_lock) {
+  static auto& loaders = *new std::vector<Loader*>{&Loader::boot()};
+  return loaders;
+}
+
+constinit std::atomic<std::int64_t> loaded_count = 0;
+constinit std::atomic<std::int64_t> unloaded_count = 0;
+
+/// Roughly what a loader's tables take.
+constexpr std::size_t kLoaderBytes = 2 * kKiB;
+
 }  // namespace
 
-/// All of a loader's metadata hangs from here, but for the Class structures in low memory.
+/// All of a loader's metadata hangs from here, but for the Class structures and what belongs to mortal classes.
 struct Loader::State {
   explicit State(Loader& loader) : unnamed_module(loader, "") {}
 
@@ -59,6 +74,7 @@ struct Loader::State {
   std::string label;
   std::string parent_label;
   Module unnamed_module;
+  OwnedRoots roots;
 
   Mutex lock{LockRank::kLeaf};
   HashMap<std::string_view, Class*> initiated GW_GUARDED_BY(lock);
@@ -73,17 +89,18 @@ Loader::Loader(Object* java_loader) : state_(std::make_unique<State>(*this)) {
   State& state = *state_;
   state.label = label_of(java_loader);
   if (java_loader == nullptr) return;
-  state.object = heap().strong_roots().allocate(java_loader);
   state.object_class = &Class::of(java_loader);
   state.kind = kind_of(*state.object_class);
+  state.object = add_root(java_loader);
   state.is_parallel_capable = loader_lock_map.get(java_loader) != nullptr;
   if (Object* name = loader_name.get(java_loader)) state.name = utf8_of(name);
   if (state.kind == LoaderKind::kUser) state.parent_label = label_of(loader_parent.get(java_loader));
   state.unnamed_module.bind(loader_unnamed_module.get(java_loader));
+  if (is_mortal()) note_mortal_metadata(kLoaderBytes);
 }
 
 Loader::~Loader() {
-  if (state_->object != nullptr) heap().strong_roots().release(state_->object);
+  if (is_mortal()) note_freed_metadata(kLoaderBytes);
 }
 
 Loader& Loader::boot() {
@@ -97,7 +114,9 @@ Loader& Loader::of(Object* java_loader) {
   Loader* existing = loader_record.get(java_loader);
   if (existing != nullptr) return *existing;
   auto made = std::make_unique<Loader>(java_loader);
-  return loader_record.in(java_loader).compare_exchange_strong(existing, made.get()) ? *made.release() : *existing;
+  if (!loader_record.in(java_loader).compare_exchange_strong(existing, made.get())) return *existing;
+  const Locked locked(loaders_lock);
+  return *all_loaders().emplace_back(made.release());
 }
 
 Object* Loader::object() const { return state_->object == nullptr ? nullptr : state_->object->load(); }
@@ -106,6 +125,8 @@ Class* Loader::object_class() const { return state_->object_class; }
 const std::string& Loader::label() const { return state_->label; }
 const std::string& Loader::parent_label() const { return state_->parent_label; }
 bool Loader::is_trusted() const { return state_->kind <= LoaderKind::kPlatform; }
+bool Loader::is_mortal() const { return state_->kind == LoaderKind::kUser; }
+bool Loader::is_dead() const { return is_mortal() && state_->object->is_null(); }
 Object* Loader::loading_lock() const { return state_->is_parallel_capable ? nullptr : object(); }
 Module& Loader::unnamed_module() { return state_->unnamed_module; }
 
@@ -175,11 +196,15 @@ Class& Loader::load_descriptor(std::string_view descriptor) {
 
 Class& Loader::record(Class& type) {
   Class* on_record = nullptr;
+  bool is_new = false;
   const Class* required = record_unless_constrained(*this, type, [&] {
     const Locked locked(state_->lock);
-    on_record = state_->initiated.try_emplace(type.name, &type).first->second;
+    const auto entry = state_->initiated.try_emplace(type.name, &type);
+    on_record = entry.first->second;
+    is_new = entry.second;
     return on_record == &type;
   });
+  if (is_new && type.is_mortal() && type.loader != this) add_root(type.mirror());
   if (required == nullptr) return *on_record;
   throw_new(errors::kLinkage,
             format("loader constraint violation: loader {0} wants to load {1} {2}. A different {1} with the same name "
@@ -188,6 +213,12 @@ Class& Loader::record(Class& type) {
 }
 
 void Loader::adopt(Class& type, std::unique_ptr<Arena> arena) {
+  if (Belongings* belongings = type.belongings) {
+    belongings->counted_bytes = sizeof(Class) + (arena == nullptr ? 0 : arena->reserved());
+    note_mortal_metadata(belongings->counted_bytes);
+    const Locked locked(belongings->lock);
+    belongings->arena = std::exchange(arena, nullptr);
+  }
   const Locked locked(state_->lock);
   state_->defined.push_back(&type);
   if (arena != nullptr) state_->class_arenas.push_back(std::move(arena));
@@ -198,6 +229,29 @@ std::vector<Class*> Loader::defined_classes() {
   return state_->defined;
 }
 
+void Loader::for_each_class(FunctionRef<void(Class&)> visit) {
+  for (Class* type : defined_classes()) {
+    if (type->mirror_slot != nullptr && !type->is_dead()) visit(*type);
+  }
+}
+
+void Loader::remove_dead_classes(std::vector<Class*>& dead) {
+  const Locked locked(state_->lock);
+  std::erase_if(state_->defined, [&](Class* type) {
+    if (!type->is_dead()) return false;
+    dead.push_back(type);
+    return true;
+  });
+}
+
+gc::Slot* Loader::add_root(Object* value) {
+  return is_mortal() ? state_->roots.add(value) : heap().strong_roots().allocate(value);
+}
+
+void Loader::visit_roots_of(Object* java_loader, FunctionRef<void(gc::Slot&)> visit) {
+  if (const Loader* loader = loader_record.get(java_loader)) loader->state_->roots.for_each(visit);
+}
+
 void* Loader::allocate(std::size_t size) {
   const Locked locked(state_->lock);
   return state_->arena.allocate(size);
@@ -206,6 +260,15 @@ void* Loader::allocate(std::size_t size) {
 Module& Loader::add_module(std::string name) {
   const Locked locked(state_->lock);
   return *state_->modules.emplace_back(std::make_unique<Module>(*this, std::move(name)));
+}
+
+void Loader::for_each_module(FunctionRef<void(Module&)> visit) {
+  std::vector<Module*> all{&unnamed_module()};
+  {
+    const Locked locked(state_->lock);
+    for (const auto& module : state_->modules) all.push_back(module.get());
+  }
+  for (Module* module : all) visit(*module);
 }
 
 Package* Loader::find_package(std::string_view name) {
@@ -229,5 +292,29 @@ std::vector<Package*> Loader::packages() {
   for (const auto& [name, package] : state_->packages) all.push_back(package);
   return all;
 }
+
+void for_each_loader(FunctionRef<void(Loader&)> visit) {
+  const Locked locked(loaders_lock);
+  for (Loader* loader : all_loaders()) {
+    if (!loader->is_dead()) visit(*loader);
+  }
+}
+
+void remove_dead_loaders_and_classes(std::vector<Loader*>& loaders, std::vector<Class*>& classes) {
+  const Locked locked(loaders_lock);
+  std::erase_if(all_loaders(), [&](Loader* loader) {
+    loader->remove_dead_classes(classes);
+    if (loader->is_dead()) loaders.push_back(loader);
+    return loader->is_dead();
+  });
+  unloaded_count += std::count_if(classes.begin(), classes.end(), [](const Class* type) { return type->is_counted; });
+}
+
+void count_loaded_class(Class& type) {
+  type.is_counted = true;
+  ++loaded_count;
+}
+
+ClassCounts class_counts() { return {.loaded = loaded_count, .unloaded = unloaded_count}; }
 
 }  // namespace godwit::vm

@@ -33,6 +33,7 @@ struct DefineRequest {
 
   // For Lookup.defineHiddenClass.
   bool hidden = false;
+  bool is_weak = false;  // Its loader does not keep it alive.
   bool trust_hints = false;
   Class* nest_host = nullptr;
   Handle class_data{};
@@ -67,6 +68,14 @@ class Loader : Pinned {
   /// Zeroed memory that lives as long as this loader. Any thread may ask. No safepoint.
   void* allocate(std::size_t size);
 
+  /// All but the JDK's own three loaders may be unloaded.
+  bool is_mortal() const;
+  /// Whether the collector has found it unreachable. Safe in any thread.
+  bool is_dead() const;
+
+  /// Visits the classes that this loader has defined, hidden ones and arrays too, under the rules of `for_each_loader`.
+  void for_each_class(FunctionRef<void(Class&)> visit);
+
   // The rest serves vm/classes and the module system. Only `record` can reach a safepoint.
 
   explicit Loader(Object* java_loader);
@@ -81,7 +90,16 @@ class Loader : Pinned {
   /// Its monitor is held while it loads or defines a class. Null if it is parallel-capable.
   Object* loading_lock() const;
 
+  /// A root that lives as long as this loader.
+  gc::Slot* add_root(Object* value);
+  /// For the collector, which may see a java.lang.ClassLoader that has no Loader yet.
+  static void visit_roots_of(Object* java_loader, FunctionRef<void(gc::Slot&)> visit);
+  /// Moves its dead classes to the end of `dead`.
+  void remove_dead_classes(std::vector<Class*>& dead);
+
   Module& unnamed_module();
+  /// `visit` runs with no lock of the loader held.
+  void for_each_module(FunctionRef<void(Module&)> visit);
   Module& add_module(std::string name);
   Package* find_package(std::string_view name);
   /// Makes it, in `module`, if it is new.
@@ -105,6 +123,14 @@ class Loader : Pinned {
   std::unique_ptr<State> state_;
 };
 
+/// Visits every loader that is not dead, the boot loader first. Any thread may call this. No loader or class is freed
+/// during the walk, so `visit` is brief: it reaches no safepoint, loads nothing, and takes only leaf locks. To keep a
+/// class beyond the walk, read its `mirror_slot` with `load_weak`, which gives null if it has just died.
+void for_each_loader(FunctionRef<void(Loader&)> visit);
+
+/// Takes the dead out of all later walks, and counts them as unloaded.
+void remove_dead_loaders_and_classes(std::vector<Loader*>& loaders, std::vector<Class*>& classes);
+
 Class& primitive_class(Type type);
 
 /// Opens the JDK's image and makes Object, Class, the primitive types and their arrays, with their mirrors. Throws
@@ -117,5 +143,6 @@ struct ClassCounts {
   std::int64_t unloaded;
 };
 ClassCounts class_counts();
+void count_loaded_class(Class& type);
 
 }  // namespace godwit::vm

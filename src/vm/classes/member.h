@@ -19,7 +19,7 @@ struct Field {
   const FieldInfo* info;
   Type type;
   /// An instance field's offset. A static field lives outside the heap, and this is its address: of a gc::Slot among
-  /// the strong roots, or of a primitive. So `object + offset` finds either, with a null object for a static field.
+  /// its class's roots, or of a primitive. So `object + offset` finds either, with a null object for a static field.
   Address offset;
 
   std::string_view name() const { return info->name; }

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "vm/classes/building/mirror.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
@@ -46,9 +45,7 @@ struct Module::State {
 Module::Module(Loader& its_loader, std::string its_name)
     : name(std::move(its_name)), loader(&its_loader), state_(std::make_unique<State>()) {}
 
-Module::~Module() {
-  if (gc::Slot* slot = state_->object) heap().strong_roots().release(slot);
-}
+Module::~Module() = default;
 
 Object* Module::object() const {
   gc::Slot* slot = state_->object;
@@ -67,7 +64,7 @@ Module& Module::java_base() {
 }
 
 void Module::bind(Object* java_module) {
-  state_->object = heap().strong_roots().allocate(java_module);
+  state_->object = loader->add_root(java_module);
   if (is_named()) module_record.set(java_module, this);
 }
 
@@ -101,6 +98,13 @@ bool Module::exports(const Package& package, const Module& reader) const {
   const Locked locked(state_->lock);
   return state_->exports.contains({&package, this}) || state_->exports.contains({&package, &reader}) ||
          (!reader.is_named() && state_->exports.contains({&package, nullptr}));
+}
+
+void Module::forget_dead_modules() {
+  const auto is_dead = [](const Module* module) { return module != nullptr && module->loader->is_dead(); };
+  const Locked locked(state_->lock);
+  std::erase_if(state_->reads, is_dead);
+  std::erase_if(state_->exports, [&](const auto& entry) { return is_dead(entry.second); });
 }
 
 Module& module_of(const Class& type) { return type.package == nullptr ? Module::java_base() : *type.package->module; }

@@ -41,6 +41,9 @@ struct Module : Pinned {
   bool exports(const Package& package, const Module& reader) const;
   bool exports_to_anyone(const Package& package) const;
 
+  /// Drops the reads of, and exports to, the modules of loaders that are about to be freed.
+  void forget_dead_modules();
+
  private:
   struct State;
 

@@ -38,8 +38,6 @@ constinit KnownMethod throwable_constructor{"java/lang/Throwable", "<init>",
 
 gc::Slot* root_in(Word entry) { return pointer_to<gc::Slot>(entry & ~kFailed); }
 
-Word new_root(Object* object) { return address_of(heap().strong_roots().allocate(object)); }
-
 /// The entry's word, which is the first that any thread's `attempt` gave.
 Word resolve_once(Class& from, PoolIndex index, FunctionRef<Word()> attempt) {
   std::atomic<Word>& entry = from.resolved_constants[index];
@@ -54,13 +52,12 @@ Word resolve_once(Class& from, PoolIndex index, FunctionRef<Word()> attempt) {
     } catch (const JavaException&) {
       error = take_thrown();
       if (!is_error(error.get(), errors::kLinkage)) throw_object(error.get());
-      outcome = new_root(error.get()) | kFailed;
+      outcome = address_of(from.add_root(error.get())) | kFailed;
     }
     if (entry.compare_exchange_strong(first, outcome)) {
       if (error) throw_object(error.get());
       return outcome;
     }
-    if (error || from.file->pool.tag(index) != Tag::kClass) heap().strong_roots().release(root_in(outcome));
   }
   if ((first & kFailed) != 0) throw_again(*root_in(first));
   return first;
@@ -89,7 +86,8 @@ gc::Slot& resolve_constant(Class& from, PoolIndex index) {
   const ConstantPool& pool = from.file->pool;
   if (pool.tag(index) == Tag::kClass) return *resolve_class(from, index).mirror_slot;
   return *root_in(resolve_once(from, index, [&] {
-    return new_root(pool.tag(index) == Tag::kString ? intern(pool.text_of(index)) : make_invoke_constant(from, index));
+    const bool is_string = pool.tag(index) == Tag::kString;
+    return address_of(from.add_root(is_string ? intern(pool.text_of(index)) : make_invoke_constant(from, index)));
   }));
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
-#include "vm/classes/loader.h"
+#include "vm/classes/class.h"
 #include "vm/code/builtins.h"
 #include "vm/code/entry_points.h"
 #include "vm/code/intrinsics.h"
@@ -21,14 +21,14 @@ namespace {
 constexpr std::uint32_t kFewestSlots = kRegisterArguments;
 
 template <typename T>
-std::span<T> allocate(Loader& loader, std::size_t count) {
-  return {static_cast<T*>(loader.allocate(count * sizeof(T))), count};
+std::span<T> allocate(const Class& holder, std::size_t count) {
+  return {static_cast<T*>(holder.allocate(count * sizeof(T))), count};
 }
 
 template <typename T>
-std::span<const T> copy(Loader& loader, std::span<const T> source) {
+std::span<const T> copy(const Class& holder, std::span<const T> source) {
   if (source.empty()) return {};
-  const std::span<T> target = allocate<T>(loader, source.size());
+  const std::span<T> target = allocate<T>(holder, source.size());
   std::copy(source.begin(), source.end(), target.begin());
   return target;
 }
@@ -52,16 +52,16 @@ Body* make_body(Method& method) {
 }  // namespace
 
 Body& Body::create(Method& method, const RegisterCode& code) {
-  Loader& loader = *method.holder->loader;
-  Body& body = *new (loader.allocate(sizeof(Body) + code.site_bytes)) Body{};
+  const Class& holder = *method.holder;
+  Body& body = *new (holder.allocate(sizeof(Body) + code.site_bytes)) Body{};
   body.method = &method;
-  body.code = {.ops = copy(loader, code.ops),
-               .origins = copy(loader, code.origins),
-               .list_types = copy(loader, code.list_types),
-               .handlers = copy(loader, code.handlers),
+  body.code = {.ops = copy(holder, code.ops),
+               .origins = copy(holder, code.origins),
+               .list_types = copy(holder, code.list_types),
+               .handlers = copy(holder, code.handlers),
                .slot_count = code.slot_count,
                .site_bytes = code.site_bytes};
-  body.traps = allocate<std::atomic<std::uint8_t>>(loader, code.ops.size());
+  body.traps = allocate<std::atomic<std::uint8_t>>(holder, code.ops.size());
   body.first_op = body.code.ops.data();
   body.frame_bytes = sizeof(InterpretedFrame) + std::max(code.slot_count, kFewestSlots) * kWordSize;
   body.argument_count = method.info->arguments.size();
@@ -96,7 +96,7 @@ bool prepare(Method& method) {
 }
 
 Method& copy_with_bytecode(const Method& method) {
-  Method& copy = *new (method.holder->loader->allocate(sizeof(Method))) Method{};
+  Method& copy = *new (method.holder->allocate(sizeof(Method))) Method{};
   copy.holder = method.holder;
   copy.info = method.info;
   copy.body = make_body(copy);

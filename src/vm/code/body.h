@@ -64,7 +64,7 @@ struct Body {
   /// Whether the VM wrote the code, with its sites already linked.
   bool is_intrinsic;
 
-  /// Copies the code into the memory of the method's loader.
+  /// Copies the code into the memory of the method's class.
   static Body& create(Method& method, const RegisterCode& code);
 
   const Liveness& liveness();

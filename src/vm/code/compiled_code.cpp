@@ -3,11 +3,18 @@
 #include <algorithm>
 
 #include "base/fatal.h"
+#include "vm/code/code_cache.h"
 #include "vm/code/entry_points.h"
 #include "vm/code/tiering.h"
 #include "vm/frames/x64/machine.h"
+#include "vm/objects/allocation.h"
 
 namespace godwit::vm {
+
+CompiledCode::~CompiledCode() {
+  if (begin != 0) free_code(begin, size);
+  if (gc::Slot* keeper = frozen_keeper) heap().weak_roots().release_weak(keeper);
+}
 
 const Safepoint& CompiledCode::safepoint_at(Address return_address) const {
   const auto found = std::partition_point(safepoints.begin(), safepoints.end(), [&](const Safepoint& safepoint) {
@@ -24,9 +31,10 @@ Position CompiledCode::position_at(Address pc) const {
 }
 
 bool CompiledCode::retire() {
-  if (retired_.exchange(true)) return false;
+  // The entry first: whoever sees the code retired may count on no new frame appearing.
   Address expected = begin;
   body().method->entry.compare_exchange_strong(expected, entry_points().interpreter);
+  if (retired_.exchange(true)) return false;
   tiering->code_retired(*this);
   return true;
 }

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <vector>
 
+#include "vm/classes/unloading/belongings.h"
 #include "vm/code/body.h"
 #include "vm/code/position.h"
 
@@ -107,6 +108,18 @@ class CompiledCode : Pinned {
   std::vector<Word> constants;
   std::vector<RemovedObject> removed_objects;
   std::vector<RemovedObject::Part> removed_parts;
+
+  /// Every object and mortal class that the compiler has relied on.
+  OwnedRoots roots;
+
+  // These belong to code_sweeper.cpp.
+  std::atomic<bool> has_frames = false;
+  std::atomic<gc::Slot*> frozen_keeper = nullptr;  // A weak root.
+  bool holds_dead_objects = false;
+  std::atomic<bool> is_abandoned = false;
+
+  /// Gives its machine code back to the cache.
+  ~CompiledCode();
 
   Body& body() const { return *scopes.front().body; }
   const Safepoint& safepoint_at(Address return_address) const;

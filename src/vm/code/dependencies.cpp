@@ -27,21 +27,25 @@ bool has_replaced_body(const CompiledCode& code) {
                      [](const Scope& scope) { return scope.body->method->body != scope.body; });
 }
 
+/// Marks the methods as overridden, and returns the code that assumed otherwise.
+std::vector<CompiledCode*> break_assumptions(std::span<Method* const> methods) {
+  std::vector<CompiledCode*> broken;
+  const Locked locked(dependencies.lock);
+  for (Method* method : methods) {
+    method->overridden = true;
+    const auto found = dependencies.assumers.find(method);
+    if (found != dependencies.assumers.end()) broken.insert(broken.end(), found->second.begin(), found->second.end());
+  }
+  return broken;
+}
+
 }  // namespace
 
 void note_overridden(std::span<Method* const> methods) {
-  std::vector<CompiledCode*> broken;
-  {
-    const Locked locked(dependencies.lock);
-    for (Method* method : methods) {
-      method->overridden = true;
-      const auto found = dependencies.assumers.find(method);
-      if (found != dependencies.assumers.end()) broken.insert(broken.end(), found->second.begin(), found->second.end());
-    }
-  }
-  if (broken.empty()) return;
+  if (break_assumptions(methods).empty()) return;
   pause_all([&] {
-    for (CompiledCode* code : broken) {
+    // Some of the code may have been freed while this thread waited for its pause.
+    for (CompiledCode* code : break_assumptions(methods)) {
       code->retire();
       code->invalidate_frames();
     }
@@ -76,6 +80,14 @@ bool install(CompiledCode& code, std::span<Method* const> assumed_final) {
   register_code(code);
   if (code.osr_entry == 0) code.body().method->entry.store(code.begin, std::memory_order_release);
   return true;
+}
+
+void forget_abandoned_code() {
+  const Locked locked(dependencies.lock);
+  for (auto entry = dependencies.assumers.begin(); entry != dependencies.assumers.end();) {
+    std::erase_if(entry.value(), [](const CompiledCode* code) { return code->is_abandoned.load(); });
+    entry = entry->second.empty() ? dependencies.assumers.erase(entry) : std::next(entry);
+  }
 }
 
 }  // namespace godwit::vm

@@ -21,4 +21,7 @@ void replace_bodies(std::span<Body* const> bodies);
 /// Makes the code reachable, unless one of the methods has been overridden meanwhile, or a body in it replaced.
 bool install(CompiledCode& code, std::span<Method* const> assumed_final);
 
+/// Drops the assumptions of code that will not run again.
+void forget_abandoned_code();
+
 }  // namespace godwit::vm

@@ -118,16 +118,18 @@ class SiteLinker {
   bool is_settled() const { return site_.value != 0 || site_.error != nullptr; }
 
   void settle(const CallSiteLink& link) {
+    link.target->holder->hold();
     initialize(*link.target->holder);
     const Locked locked(call_site_lock);
     if (is_settled()) return;
     (&site_)[1].value = address_of(link.target);
-    remember(address_of(heap().strong_roots().allocate(link.appendix.get())));
+    from_.keep_alive(*link.target->holder);
+    remember(address_of(from_.add_root(link.appendix.get())));
   }
 
   void settle_as_failed(Handle error) {
     const Locked locked(call_site_lock);
-    if (!is_settled()) site_.error = heap().strong_roots().allocate(error.get());
+    if (!is_settled()) site_.error = from_.add_root(error.get());
   }
 
   Method& method_;

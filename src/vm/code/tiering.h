@@ -15,8 +15,10 @@ class Tiering : Pinned {
   virtual void method_is_hot(Body& body) = 0;
   /// Its back-edge counter has. Returns code to go on in, or null. A safepoint.
   virtual const CompiledCode* loop_is_hot(Body& body, OpIndex loop) = 0;
-  /// No safepoint.
+  /// The code may be freed from the next safepoint on. Reaches none itself, and the caller may be no mutator.
   virtual void code_retired(CompiledCode& code) = 0;
+  /// Classes that are `is_dead` are about to be freed. The caller is no mutator.
+  virtual void classes_died() = 0;
 };
 
 /// Null under -Xint. Set before any Java code runs.

@@ -30,6 +30,8 @@ Object* allocate(Class& type, std::size_t size, std::int32_t length) {
     object->shape_address = address_of(&type);
     return object;
   }
+  const HandleScope scope;
+  type.hold();
   Object* object = self.allocate(type, length);
   if (object == nullptr) throw_object(make_out_of_memory_error(kHeapSpaceMessage));
   publish([&] { return AllocatedSlowly{object, size}; });

@@ -1,5 +1,7 @@
 #include "vm/threads/collector_runtime.h"
 
+#include "vm/classes/unloading/unloading.h"
+#include "vm/code/code_sweeper.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/threads/safepoint.h"
@@ -34,6 +36,20 @@ class CollectorRuntime final : public gc::Runtime {
 
   void advance_soft_clock(std::int64_t millis) override { soft_clock.set(nullptr, millis); }
 
+  bool may_unload() override { return !ClassesHeld::by_anyone(); }
+
+  void visit_stack_classes(gc::Mutator& mutator, gc::SlotVisitor visit) override {
+    vm::visit_stack_classes(static_cast<Thread&>(mutator), visit);
+  }
+
+  void visit_owned_roots(Object& owner, gc::SlotVisitor visit) override { vm::visit_owned_roots(owner, visit); }
+
+  void visit_code_roots(FunctionRef<bool(gc::Slot&)> is_marked, gc::SlotVisitor visit) override {
+    vm::visit_code_roots(is_marked, visit);
+  }
+
+  bool unload(gc::Pauser pause) override { return unload_classes_and_code(pause); }
+
   /// The collector's threads cannot load classes, so all that they will ask for is looked up here.
   void find_fields() {
     constexpr std::string_view kReference = "java/lang/ref/Reference";
@@ -41,6 +57,7 @@ class CollectorRuntime final : public gc::Runtime {
                .discovered = offset_of(kReference, "discovered"),
                .next = offset_of(kReference, "next"),
                .soft_timestamp = offset_of("java/lang/ref/SoftReference", "timestamp")};
+    GW_CHECK(layout_.referent == gc::kReferentOffset);
     advance_soft_clock(monotonic_now() / kNanosPerMilli);
   }
 

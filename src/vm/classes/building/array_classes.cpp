@@ -2,6 +2,7 @@
 #include "base/fatal.h"
 #include "base/text.h"
 #include "vm/classes/building/builder.h"
+#include "vm/classes/building/class_space.h"
 #include "vm/classes/building/mirror.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/legality.h"
@@ -28,7 +29,7 @@ std::string_view array_name_of(const Class& component) {
   } else {
     name = component.is_array() ? format("[{}", component.name) : format("[L{};", component.name);
   }
-  auto* text = static_cast<char*>(component.loader->allocate(name.size() + 1));
+  auto* text = static_cast<char*>(component.allocate(name.size() + 1));
   return {text, name.copy(text, name.size())};
 }
 
@@ -51,7 +52,7 @@ Class* display_parent_of(Class& type) {
 Class& build_array_class(Class& component) {
   const Class& parent = display_parent_of_array_of(component);
   Class& object = known::object_class.get();
-  Class& array = allocate_class({object.vtable(), object.vtable_length});
+  Class& array = allocate_class({object.vtable(), object.vtable_length}, component.is_mortal());
   array.kind = component.is_primitive() ? gc::ShapeKind::kPrimitiveArray : gc::ShapeKind::kReferenceArray;
   array.element_shift = size_shift_of(component.type);
   array.component = &component;
@@ -63,7 +64,6 @@ Class& build_array_class(Class& component) {
   array.super = &object;
   array.direct_interfaces = array_interfaces;
   array.itable = array_itable.data();
-  array.state = ClassState::kInitialized;
   fill_display(array, &parent, component.is_primitive() || component.display_index != Class::kNotInDisplay);
   return array;
 }
@@ -75,7 +75,7 @@ void create_primitive_classes() {
   array_interfaces = {&boot.load("java/lang/Cloneable"), &boot.load("java/io/Serializable")};
   array_itable = {{{array_interfaces[0], nullptr}, {array_interfaces[1], nullptr}, {}}};
   for (int index = 0; index < static_cast<int>(Type::kRef); ++index) {
-    Class& primitive = allocate_class({});
+    Class& primitive = allocate_class({}, false);
     primitive.type = static_cast<Type>(index);
     primitive.name = keyword_of(primitive.type);
     primitive.access.bits = mask_of(kPublic) | kAbstractAndFinal;
@@ -97,9 +97,13 @@ Class& Class::array_class() {
   Class* existing = existing_array_class();
   if (existing != nullptr) return *existing;
   if (type == Type::kVoid) throw_new(errors::kIllegalArgument);
+  const HandleScope scope;
+  hold();
   Class& array = build_array_class(*this);
   loader->adopt(array, nullptr);
   create_mirror(array);
+  keep_alive(array);
+  array.state = ClassState::kInitialized;
   return known_array_class.compare_exchange_strong(existing, &array) ? array : *existing;
 }
 

@@ -1,15 +1,12 @@
 #include "vm/classes/building/builder.h"
 
-#include "base/reservation.h"
+#include "vm/classes/building/class_space.h"
 #include "vm/classfile/legality.h"
 #include "vm/code/dependencies.h"
 #include "vm/code/entry_points.h"
-#include "vm/objects/exceptions.h"
 
 namespace godwit::vm {
 namespace {
-
-constexpr std::size_t kClassSpaceSize = 512 * kMiB;
 
 /// A nested class's modifiers, as its source had them, are in its own InnerClasses entry.
 std::uint16_t source_modifiers(const ClassFile& file) {
@@ -32,19 +29,6 @@ bool has_finalizer(const Class& type) {
 }
 
 }  // namespace
-
-Class& allocate_class(std::span<Method* const> vtable) {
-  static const Reservation& space = *new Reservation(kClassSpaceSize, Reservation::Use::kLowData);
-  static std::atomic<std::size_t> used = 0;
-  const std::size_t size = sizeof(Class) + vtable.size_bytes();
-  const std::size_t offset = used.fetch_add(size);
-  if (offset + size > space.size()) throw_object(make_out_of_memory_error("Compressed class space"));
-
-  Class& type = *new (pointer_to<void>(space.begin() + offset)) Class();
-  type.vtable_length = vtable.size();
-  std::copy(vtable.begin(), vtable.end(), type.vtable());
-  return type;
-}
 
 void fill_display(Class& type, const Class* parent, bool wants_place) {
   if (parent != nullptr) type.display = parent->display;
@@ -73,7 +57,7 @@ Class& build_class(const ClassPlan& plan) {
   }
   if (!vtable.overridden.empty()) note_overridden(vtable.overridden);
 
-  Class& type = allocate_class(vtable.entries);
+  Class& type = allocate_class(vtable.entries, plan.is_mortal);
   type.name = plan.name;
   type.file = &file;
   type.access = file.access;

@@ -14,6 +14,7 @@ struct ClassPlan {
   const ClassFile& file;
   Package& package;
   Arena& arena;
+  bool is_mortal;
   Class* super = nullptr;
   std::span<Class*> interfaces{};
 };
@@ -25,9 +26,6 @@ Class& build_class(const ClassPlan& plan);
 void create_primitive_classes();
 
 // The steps of building.
-
-/// In low memory, with a copy of the vtable behind it. Throws OutOfMemoryError.
-Class& allocate_class(std::span<Method* const> vtable);
 
 /// Copies the parent's display, and adds the class itself if `wants_place` and there is room.
 void fill_display(Class& type, const Class* parent, bool wants_place);

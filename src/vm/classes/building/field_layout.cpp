@@ -7,7 +7,6 @@
 
 #include "vm/classes/building/builder.h"
 #include "vm/classfile/legality.h"
-#include "vm/objects/allocation.h"
 
 namespace godwit::vm {
 namespace {
@@ -55,6 +54,11 @@ gc::ReferenceKind reference_kind_of(const Class& type) {
   return type.super == nullptr ? gc::ReferenceKind::kNone : type.super->reference_kind;
 }
 
+bool owns_roots(const Class& type) {
+  if (type.loader->is_boot() && (type.name == "java/lang/Class" || type.name == "java/lang/ClassLoader")) return true;
+  return type.super != nullptr && type.super->owns_roots;
+}
+
 std::uint32_t take_space(Class& type, std::size_t size_shift) {
   if (size_shift == type.gaps.size()) return std::exchange(type.instance_size, type.instance_size + kWordSize);
   if (type.gaps[size_shift] != 0) return std::exchange(type.gaps[size_shift], 0);
@@ -70,7 +74,7 @@ void add_padding(Class& type) {
 
 /// A String's constant value needs the heap, and waits for initialisation.
 Address place_static(const Field& field, Arena& arena) {
-  if (field.type == Type::kRef) return address_of(heap().strong_roots().allocate(nullptr));
+  if (field.type == Type::kRef) return address_of(field.holder->add_root(nullptr));
   const PoolIndex constant = field.info->constant_value;
   const Word value = constant == 0 ? 0 : field.holder->file->pool.entries[constant].bits;
   // The machine is little-endian, so a narrow field is the low part of its word.
@@ -127,6 +131,7 @@ void lay_out_fields(Class& type, Arena& arena) {
     type.reference_offsets = type.super->reference_offsets;
   }
   type.reference_kind = reference_kind_of(type);
+  type.owns_roots = owns_roots(type);
   place_instance_fields(type, fields);
   list_references(type, fields, arena);
 }

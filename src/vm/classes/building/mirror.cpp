@@ -32,7 +32,8 @@ void create_mirror(Class& type, Handle protection_domain, Handle class_data) {
   mirror_modifiers.set(mirror, type.modifiers);
   mirror_is_primitive.set(mirror, type.is_primitive());
   if (type.is_array()) mirror_component.set(mirror, type.component->mirror());
-  type.mirror_slot = heap().strong_roots().allocate(mirror);
+  type.mirror_slot = type.add_root(mirror);
+  if (type.is_mortal()) type.keeper = type.mirror_slot;
 }
 
 void create_early_mirrors() {

@@ -8,20 +8,24 @@
 namespace godwit::vm {
 namespace {
 
-/// A node of a union-find forest, in which a tree is a group of loaders that must agree on one name.
+/// A node of a union-find forest, in which a tree is a group of loaders that must agree on one name. A node outlives
+/// its loader for as long as it leads others to their root.
 struct Agreement {
-  Agreement* parent = nullptr;
+  std::shared_ptr<Agreement> parent;
   const Class* type = nullptr;  // Only a root's counts.
-
-  Agreement& root() {
-    Agreement* top = this;
-    while (top->parent != nullptr) top = top->parent;
-    for (Agreement* node = this; node != top;) node = std::exchange(node->parent, top);
-    return *top;
-  }
 };
 
-using AgreementsByName = std::map<std::string, Agreement, std::less<>>;
+using Group = std::shared_ptr<Agreement>;
+using AgreementsByName = std::map<std::string, Group, std::less<>>;
+
+/// Points `member` straight at its root.
+const Group& root_of(Group& member) {
+  while (member->parent != nullptr) {
+    if (member->parent->parent != nullptr) member->parent = Group(member->parent->parent);
+    member = Group(member->parent);
+  }
+  return member;
+}
 
 constinit Mutex constraints_lock{LockRank::kClassTable};
 
@@ -30,16 +34,17 @@ std::map<const Loader*, AgreementsByName>& agreements() GW_REQUIRES(constraints_
   return table;
 }
 
-Agreement* find_group(const Loader& loader, std::string_view name) GW_REQUIRES(constraints_lock) {
+Group find_group(const Loader& loader, std::string_view name) GW_REQUIRES(constraints_lock) {
   const auto names = agreements().find(&loader);
   if (names == agreements().end()) return nullptr;
   const auto found = names->second.find(name);
-  return found == names->second.end() ? nullptr : &found->second.root();
+  return found == names->second.end() ? nullptr : root_of(found->second);
 }
 
-Agreement& group_of(Loader& loader, std::string_view name) GW_REQUIRES(constraints_lock) {
-  if (Agreement* group = find_group(loader, name)) return *group;
-  return agreements()[&loader].emplace(name, Agreement{.type = loader.find_loaded(name)}).first->second;
+Group group_of(Loader& loader, std::string_view name) GW_REQUIRES(constraints_lock) {
+  if (Group group = find_group(loader, name)) return group;
+  const Agreement alone{.parent = nullptr, .type = loader.find_loaded(name)};
+  return agreements()[&loader].emplace(name, std::make_shared<Agreement>(alone)).first->second;
 }
 
 bool unite(std::string_view name, Loader& first, Loader& second) {
@@ -47,12 +52,12 @@ bool unite(std::string_view name, Loader& first, Loader& second) {
   if (loaded != nullptr && loaded == second.find_loaded(name)) return true;
 
   const Locked locked(constraints_lock);
-  Agreement& one = group_of(first, name);
-  Agreement& other = group_of(second, name);
-  if (&one == &other) return true;
-  if (one.type != nullptr && other.type != nullptr && one.type != other.type) return false;
-  if (other.type == nullptr) other.type = one.type;
-  one.parent = &other;
+  const Group one = group_of(first, name);
+  const Group other = group_of(second, name);
+  if (one == other) return true;
+  if (one->type != nullptr && other->type != nullptr && one->type != other->type) return false;
+  if (other->type == nullptr) other->type = one->type;
+  one->parent = other;
   return true;
 }
 
@@ -82,12 +87,23 @@ bool needs_constraints(std::string_view descriptor) {
 
 const Class* record_unless_constrained(Loader& loader, Class& type, FunctionRef<bool()> record) {
   const Locked locked(constraints_lock);
-  Agreement* group = find_group(loader, type.name);
+  const Group group = find_group(loader, type.name);
   if (group != nullptr && group->type != nullptr && group->type != &type && loader.find_loaded(type.name) == nullptr) {
     return group->type;
   }
   if (record() && group != nullptr) group->type = &type;
   return nullptr;
+}
+
+void drop_dead_constraints(std::span<Loader* const> dead_loaders) {
+  const Locked locked(constraints_lock);
+  for (const Loader* loader : dead_loaders) agreements().erase(loader);
+  for (auto& [loader, names] : agreements()) {
+    for (auto& [name, member] : names) {
+      Agreement& root = *root_of(member);
+      if (root.type != nullptr && root.type->is_dead()) root.type = nullptr;
+    }
+  }
 }
 
 }  // namespace godwit::vm

@@ -20,4 +20,6 @@ bool needs_constraints(std::string_view descriptor);
 /// loader now stands for `type`, atomically with the check, and returns null.
 const Class* record_unless_constrained(Loader& loader, Class& type, FunctionRef<bool()> record);
 
+void drop_dead_constraints(std::span<Loader* const> dead_loaders);
+
 }  // namespace godwit::vm

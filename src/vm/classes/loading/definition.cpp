@@ -18,7 +18,6 @@
 #include "vm/classfile/parser.h"
 #include "vm/events.h"
 #include "vm/objects/exceptions.h"
-#include "vm/objects/known.h"
 #include "vm/threads/monitors.h"
 
 namespace godwit::vm {
@@ -27,9 +26,6 @@ namespace {
 constexpr ErrorName kSecurity{"java/lang/SecurityException"};
 constexpr ErrorName kUnsupportedClassVersion{"java/lang/UnsupportedClassVersionError"};
 
-constinit KnownMethod add_class{"java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V"};
-
-constinit std::atomic<std::int64_t> loaded_count = 0;
 constinit Nanos first_load_time = 0;
 
 ErrorName error_for(FormatError::Kind kind) {
@@ -61,15 +57,21 @@ class Definition {
     name_ = choose_name();
     if (!request_.hidden && loader_.find_loaded(name_) != nullptr) return nullptr;
     Package& package = loader_.package(package_name_of(name_), default_module_of(loader_));
-    ClassPlan plan{.name = name_, .file = *file_, .package = package, .arena = *arena_};
+    ClassPlan plan{.name = name_,
+                   .file = *file_,
+                   .package = package,
+                   .arena = *arena_,
+                   .is_mortal = request_.is_weak || loader_.is_mortal()};
     load_supertypes(plan);
     godwit::publish([&] { return ClassParsed{file_, &loader_, plan.super, *arena_}; });
 
-    Class& type = build_class({name_, *file_, package, *arena_, plan.super, plan.interfaces});
+    Class& type = build_class({name_, *file_, package, *arena_, plan.is_mortal, plan.super, plan.interfaces});
     type.is_hidden = request_.hidden;
     type.known_nest_host = request_.hidden && request_.nest_host == nullptr ? &type : request_.nest_host;
     loader_.adopt(type, std::move(arena_));
     create_mirror(type, request_.protection_domain, request_.class_data);
+    if (type.is_mortal() && !request_.is_weak) loader_.add_root(type.mirror());
+    if (request_.nest_host != nullptr) type.keep_alive(*request_.nest_host);
     return publish(type) ? &type : nullptr;
   }
 
@@ -101,11 +103,8 @@ class Definition {
   }
 
   bool publish(Class& type) {
-    if (!type.is_hidden) {
-      if (!loader_.is_boot()) add_class.call(Handle(loader_.object()), Handle(type.mirror()));
-      if (&loader_.record(type) != &type) return false;
-    }
-    ++loaded_count;
+    if (!type.is_hidden && &loader_.record(type) != &type) return false;
+    count_loaded_class(type);
     godwit::publish([&] { return ClassDefined{&type, start_, monotonic_now()}; });
     if (options().verbose_class) print_loaded(type, request_.source.empty() ? "__JVM_DefineClass__" : request_.source);
     return true;
@@ -166,7 +165,5 @@ void create_first_classes() {
     primitive_class(static_cast<Type>(type)).array_class();
   }
 }
-
-ClassCounts class_counts() { return {.loaded = loaded_count, .unloaded = 0}; }
 
 }  // namespace godwit::vm
