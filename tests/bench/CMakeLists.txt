@@ -27,3 +27,7 @@ foreach(class Statistics Gate Command)
     set_tests_properties(overhead/${test} PROPERTIES TIMEOUT 180 ENVIRONMENT LC_ALL=C.UTF-8)
   endforeach()
 endforeach()
+
+if(TARGET godwit-microbench AND NOT GODWIT_SANITIZE)
+  add_test(NAME bench/native COMMAND godwit-microbench --benchmark_min_time=0.001)
+endif()
