@@ -60,6 +60,7 @@ godwit_compile_java(java_samples OUTPUT ${PROJECT_BINARY_DIR}/samples SOURCES ${
 
 # The folder bench of the build holds the classes and nothing else.
 add_subdirectory(bench bench-build)
+add_subdirectory(experiments)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

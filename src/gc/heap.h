@@ -22,9 +22,11 @@ struct HeapOptions {
   std::size_t initial_size = 0;  // -Xms; 0 lets the collector choose.
   std::size_t max_size = 0;      // -Xmx
   unsigned processors = 1;
-  bool collects = true;  // False for -XX:+UseEpsilonGC.
-  bool stress = false;   // -XX:+StressGC
-  bool verify = false;   // -XX:+VerifyHeap
+  unsigned workers = 0;           // -XX:ConcGCThreads; 0 lets the collector choose.
+  std::size_t fixed_trigger = 0;  // -XX:CollectEvery; 0 lets the collector choose.
+  bool collects = true;           // False for -XX:+UseEpsilonGC.
+  bool stress = false;            // -XX:+StressGC
+  bool verify = false;            // -XX:+VerifyHeap
 };
 
 class Heap : Pinned {

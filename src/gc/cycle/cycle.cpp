@@ -74,9 +74,9 @@ void Cycle::verify() { verify_heap(heap_, condemned_); }
 void Cycle::select_regions() {
   RegionsSelected selected{.start = monotonic_now()};
   heap_.relocator.forget(plan_.scope);
-  collector_.selector.survey(condemned_, plan_);
+  collector_.selector->survey(condemned_, plan_);
   for (Region* region : condemned_) {
-    const Verdict verdict = collector_.selector.judge(*region, plan_);
+    const Verdict verdict = collector_.selector->judge(*region, plan_);
     selected.examined += region->size();
     if (verdict.fate != Fate::kStay)
       (verdict.fate == Fate::kFree ? selected.freed : selected.to_empty) += region->size();

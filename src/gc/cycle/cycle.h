@@ -16,7 +16,7 @@ struct Collector {
   const HeapOptions options;
   HeapState heap{options};
   ReferenceProcessor references{heap, runtime};
-  Selector selector{options.stress};
+  const std::unique_ptr<Selector> selector = make_selector(options.stress);
   std::size_t retained_bytes = 0;
 };
 

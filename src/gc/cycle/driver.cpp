@@ -19,7 +19,7 @@ constexpr unsigned kMaxWorkers = 16;
 Driver::Driver(Collector& collector)
     : collector_(collector),
       space_(collector.heap.space),
-      pacer_(space_.capacity(), collector.options.initial_size, monotonic_now()) {}
+      pacer_(space_.capacity(), collector.options, monotonic_now()) {}
 
 void Driver::start() {
   const Locked locked(lock_);
@@ -77,7 +77,7 @@ std::optional<Plan> Driver::wait_for_plan() {
     }
     const Locked locked(lock_);
     // A program that has gone quiet should not sit on the garbage of its busy time.
-    if (idle_upkeeps == kIdleUpkeepsBeforeCycle && ended_ > 0 && cause_ != kIdleCause) {
+    if (idle_upkeeps == kIdleUpkeepsBeforeCycle && ended_ > 0 && cause_ != kIdleCause && !pacer_.is_fixed()) {
       demand(Effort::kMajor, kIdleCause);
     }
     wait_for_demand();
@@ -108,6 +108,7 @@ void Driver::wait_for_demand() {
 // A quarter of the processors beside a running program, and all of them for one that waits.
 unsigned Driver::workers_for(Effort effort) const {
   const HeapOptions& options = collector_.options;
+  if (options.workers != 0) return options.workers;
   const unsigned available = effort == Effort::kPaced ? options.processors / 4 : options.processors;
   const std::size_t useful = options.stress ? kMaxWorkers : space_.usage().used / kBytesPerWorker;
   return std::clamp<std::size_t>(std::min<std::size_t>(available, useful), 1, kMaxWorkers);

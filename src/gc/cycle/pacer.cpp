@@ -19,8 +19,11 @@ std::size_t less(std::size_t total, std::size_t part) { return total - std::min(
 
 }  // namespace
 
-Pacer::Pacer(std::size_t capacity, std::size_t initial_size, Nanos now)
-    : capacity_(capacity), initial_size_(initial_size), last_{.start = now, .end = now} {}
+Pacer::Pacer(std::size_t capacity, const HeapOptions& options, Nanos now)
+    : capacity_(capacity),
+      initial_size_(options.initial_size),
+      fixed_trigger_(options.fixed_trigger),
+      last_{.start = now, .end = now} {}
 
 void Pacer::learn(const Outcome& outcome) {
   const auto interval = static_cast<double>(std::max<Nanos>(outcome.start - last_.start, 1));
@@ -48,10 +51,11 @@ Scope Pacer::next_scope() const {
   if (growth > std::min(std::max(old_after_major_, kMinOldGrowth), room / 3)) return Scope::kMajor;
   // Old objects die without the generation growing, and references to them should be cleared some day.
   const bool is_overdue = minor_nanos_since_major_ > kMinorTimePerMajor * expected_nanos(Scope::kMajor);
-  return is_overdue ? Scope::kMajor : Scope::kMinor;
+  return is_overdue && !is_fixed() ? Scope::kMajor : Scope::kMinor;
 }
 
 std::size_t Pacer::eden_budget() const {
+  if (is_fixed()) return fixed_trigger_;
   const auto allocated_in = [&](double nanos) { return static_cast<std::size_t>(bytes_per_nano_ * nanos); };
   const std::size_t retained = last_.retained_bytes;
   const std::size_t cheap =

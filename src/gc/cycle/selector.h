@@ -2,6 +2,7 @@
 // Any answer is correct, provided that a large region does not move, no region gets younger, and none stays in eden.
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "gc/cycle/plan.h"
@@ -16,19 +17,17 @@ struct Verdict {
   Age age;
 };
 
+/// Only the collector's thread calls it.
 class Selector {
  public:
-  /// `moves_everything` is for stress runs.
-  explicit Selector(bool moves_everything) : moves_everything_(moves_everything) {}
+  virtual ~Selector() = default;
 
-  /// Called once a cycle, before `judge`.
-  void survey(std::span<Region* const> condemned, const Plan& plan);
-  Verdict judge(const Region& region, const Plan& plan);
-
- private:
-  const bool moves_everything_;
-  std::size_t survivor_bytes_ = 0;  // Live when the previous cycle made them survivors.
-  bool survivors_last_ = false;
+  /// Called once a cycle, after marking, with the regions that `judge` will be asked about.
+  virtual void survey(std::span<Region* const> condemned, const Plan& plan) = 0;
+  virtual Verdict judge(const Region& region, const Plan& plan) = 0;
 };
+
+/// All that selector.cpp defines, so another file can take its place. `moves_everything` is for stress runs.
+std::unique_ptr<Selector> make_selector(bool moves_everything);
 
 }  // namespace godwit::gc

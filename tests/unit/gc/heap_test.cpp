@@ -44,6 +44,16 @@ TEST(Heap, CollectingMovesWhatIsLiveAndFreesTheRest) {
   EXPECT_EQ(Counts::pauses, 4);
 }
 
+TEST(Heap, AFixedTriggerStartsACycleWhereThePacerWouldNot) {
+  const Counts counts;
+  World world({.max_size = 256 * kMiB, .workers = 3, .fixed_trigger = 1 * kMiB, .verify = true});
+  Thread thread(world);
+  Node*& head = thread.hold<Node>(nullptr);
+  const std::int64_t length = grow_list(thread, head, 2 * kMiB / sizeof(Node));
+  while (Counts::minors == 0) thread.poll();
+  EXPECT_TRUE(counts_down(head, length));
+}
+
 TEST(Heap, MarksADeepListAndAHugeArray) {
   constexpr std::int64_t kDepth = 1'000'000;
   World world({.max_size = 256 * kMiB, .processors = 2});
