@@ -11,7 +11,7 @@ constexpr std::array<std::uint32_t, 3> kReferenceOffsets{8, 16, 24};
 constexpr ReferenceLayout kReferenceLayout{.referent = 8, .discovered = 16, .next = 24, .soft_timestamp = 32};
 
 Shape reference_shape(ReferenceKind kind) {
-  return {ShapeKind::kInstance, kind, 0, sizeof(Reference), kReferenceOffsets};
+  return {ShapeKind::kInstance, kind, 0, false, sizeof(Reference), kReferenceOffsets};
 }
 
 void count_cycle(const CycleEnded& event) { ++(event.name == "Godwit Minor" ? Counts::minors : Counts::majors); }
@@ -23,9 +23,9 @@ void count_stall(const AllocationStalled& /*event*/) { ++Counts::stalls; }
 const Shapes& shapes() {
   static const Reservation memory(sizeof(Shapes), Reservation::Use::kLowData);
   static const Shapes* const all = new (pointer_to<void>(memory.begin())) Shapes{
-      .node = {ShapeKind::kInstance, ReferenceKind::kNone, 0, sizeof(Node), kNodeOffsets},
-      .bytes = {ShapeKind::kPrimitiveArray, ReferenceKind::kNone, 0, 0, {}},
-      .slots = {ShapeKind::kReferenceArray, ReferenceKind::kNone, 3, 0, {}},
+      .node = {ShapeKind::kInstance, ReferenceKind::kNone, 0, false, sizeof(Node), kNodeOffsets},
+      .bytes = {ShapeKind::kPrimitiveArray, ReferenceKind::kNone, 0, false, 0, {}},
+      .slots = {ShapeKind::kReferenceArray, ReferenceKind::kNone, 3, false, 0, {}},
       .soft = reference_shape(ReferenceKind::kSoft),
       .weak = reference_shape(ReferenceKind::kWeak),
       .final = reference_shape(ReferenceKind::kFinal),
