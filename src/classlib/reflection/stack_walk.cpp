@@ -3,8 +3,11 @@
 // JVM_CallStackWalk fills a first batch of frames and then calls back into Java, which runs the user's function and
 // asks for more batches. All that time the walk lives in JVM_CallStackWalk's own C++ frame, so the Java frames below it
 // cannot return. Java holds its address as the "anchor", and refuses to use that from another thread or afterwards.
+//
+// A walk of continuations that are not running ends with each of them, and Java then asks for the one around it.
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/stack_trace.h"
+#include "vm/frames/continuation.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
@@ -37,13 +40,31 @@ constinit KnownField<jint> frame_flags{"java/lang/ClassFrameInfo", "flags"};
 constinit KnownField<Object*> frame_name{"java/lang/StackFrameInfo", "name"};
 constinit KnownField<Object*> frame_type{"java/lang/StackFrameInfo", "type"};
 constinit KnownField<jint> frame_bci{"java/lang/StackFrameInfo", "bci"};
+constinit KnownField<Object*> continuation_parent{"jdk/internal/vm/Continuation", "parent"};
+
+/// Of the continuation and those around it, or else of the current thread as far as the scope. The first comes last.
+std::vector<vm::FrameWalker> stacks_to_walk(Object* continuation, Object* scope) {
+  std::vector<vm::FrameWalker> stacks;
+  for (Object* each = continuation; each != nullptr; each = continuation_parent.get(each)) {
+    stacks.insert(stacks.begin(), vm::FrameWalker::of_unmounted(Handle(each)));
+  }
+  const vm::Thread& self = vm::Thread::current();
+  if (stacks.empty()) stacks.emplace_back(self, vm::Frame::top(self), vm::find_continuation(self, scope));
+  return stacks;
+}
 
 class Walk : Pinned {
  public:
   /// Starts at the caller of StackWalker, or `skipped` frames beyond it.
-  Walk(jint mode, jint skipped) : mode_(mode) {
+  Walk(jint mode, jint skipped, std::vector<vm::FrameWalker> stacks) : mode_(mode), stacks_(std::move(stacks)) {
     while (has_frame_ && belongs_to_walker(*walker_.activation().method->holder)) advance();
     for (; has_frame_ && skipped > 0; --skipped) advance();
+  }
+
+  void go_to_next_stack() {
+    stacks_.pop_back();
+    walker_ = vm::StackWalker(stacks_.back());
+    advance();
   }
 
   /// Fills in the frames that an array holds from `start`, up to `end` at most. Returns how many.
@@ -81,7 +102,8 @@ class Walk : Pinned {
   }
 
   jint mode_;
-  vm::StackWalker walker_{vm::Thread::current()};
+  std::vector<vm::FrameWalker> stacks_;
+  vm::StackWalker walker_{stacks_.back()};
   bool has_frame_ = walker_.next();
 };
 
@@ -90,16 +112,13 @@ vm::TraceEntry entry_of(jobject reference) {
   return {vm::known::resolved_method_target.get(frame_member.get(frame)), static_cast<vm::Bci>(frame_bci.get(frame))};
 }
 
-[[noreturn]] void refuse_continuation() { vm::throw_unimplemented("walking the stack of a continuation"); }
-
 }  // namespace
 
-GW_EXPORT jobject JVM_CallStackWalk(JNIEnv*, jobject walker, jint mode, jint skipped, jobject /*scope*/,
+GW_EXPORT jobject JVM_CallStackWalk(JNIEnv*, jobject walker, jint mode, jint skipped, jobject scope,
                                     jobject continuation, jint end, jint start, jobjectArray frames) {
   return enter_vm([&] {
-    if (continuation != nullptr) refuse_continuation();
     if ((mode & kLiveFrames) != 0) vm::throw_unimplemented("LiveStackFrame");
-    Walk walk(mode, skipped);
+    Walk walk(mode, skipped, stacks_to_walk(object_of(continuation), object_of(scope)));
     const jint count = walk.fill(handle_of(frames), start, end);
     return consume_frames.call<Object*>(handle_of(walker), address_of(&walk), skipped, count, start, start + count);
   });
@@ -110,8 +129,8 @@ GW_EXPORT jint JVM_MoreStackWalk(JNIEnv*, jobject /*walker*/, jint /*mode*/, jlo
   return enter_vm([&] { return pointer_to<Walk>(anchor)->fill(handle_of(frames), start, end); });
 }
 
-GW_EXPORT void JVM_SetStackWalkContinuation(JNIEnv*, jobject, jlong, jobjectArray, jobject) {
-  enter_vm(refuse_continuation);
+GW_EXPORT void JVM_SetStackWalkContinuation(JNIEnv*, jobject /*walker*/, jlong anchor, jobjectArray, jobject) {
+  enter_vm([&] { pointer_to<Walk>(anchor)->go_to_next_stack(); });
 }
 
 GW_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv*, jobject frame) {

@@ -16,7 +16,6 @@ constexpr std::string_view kRecorder = "jdk/jfr/internal/JVM";
 
 void refuse_foreign_linker() { vm::throw_unimplemented("the foreign function linker"); }
 void refuse_management() { vm::throw_unimplemented("java.lang.management"); }
-void refuse_continuations() { vm::throw_unimplemented("continuations"); }
 void refuse_recorder_api() { vm::throw_unimplemented("the jdk.jfr API"); }
 void refuse_counters() { vm::throw_unimplemented("reading the performance counters of a process"); }
 
@@ -50,9 +49,6 @@ void register_absent_features() {
                                                  {"getRandomSeedForDumping", do_nothing},
                                                  {"needsClassInitBarrier0", do_nothing},
                                              });
-  // Each virtual thread is then bound to a system thread, and there is never a continuation to pin.
-  register_builtins("jdk/internal/vm/ContinuationSupport", {{"isSupported0", do_nothing}});
-  register_builtins("jdk/internal/vm/Continuation", {{"registerNatives", kBuiltin<refuse_continuations>}});
   // The Vector API then runs as scalar code.
   register_builtins("jdk/internal/vm/vector/VectorSupport",
                     {{"registerNatives", do_nothing}, {"getMaxLaneCount", do_nothing}});
@@ -84,17 +80,6 @@ GW_NOT_IMPLEMENTED(JVM_DumpDynamicArchive)
 GW_NOT_IMPLEMENTED(JVM_LogLambdaFormInvoker)
 GW_NOT_IMPLEMENTED(JVM_LookupLambdaProxyClassFromArchive)
 GW_NOT_IMPLEMENTED(JVM_RegisterLambdaProxyClassForArchiving)
-
-// Continuations.
-GW_NOT_IMPLEMENTED(JVM_RegisterContinuationMethods)
-GW_NOT_IMPLEMENTED(JVM_SetCurrentThread)
-GW_NOT_IMPLEMENTED(JVM_TakeVirtualThreadListToUnblock)
-GW_NOT_IMPLEMENTED(JVM_VirtualThreadDisableSuspend)
-GW_NOT_IMPLEMENTED(JVM_VirtualThreadEnd)
-GW_NOT_IMPLEMENTED(JVM_VirtualThreadMount)
-GW_NOT_IMPLEMENTED(JVM_VirtualThreadPinnedEvent)
-GW_NOT_IMPLEMENTED(JVM_VirtualThreadStart)
-GW_NOT_IMPLEMENTED(JVM_VirtualThreadUnmount)
 
 // Management, agents and RMI.
 GW_NOT_IMPLEMENTED(JVM_CreateThreadSnapshot)
@@ -168,14 +153,23 @@ GW_BUILTIN_ONLY(JVM_NeedsClassInitBarrierForCDS)
 GW_BUILTIN_ONLY(JVM_PhantomReferenceRefersTo)
 GW_BUILTIN_ONLY(JVM_ReferenceClear)
 GW_BUILTIN_ONLY(JVM_ReferenceRefersTo)
+GW_BUILTIN_ONLY(JVM_RegisterContinuationMethods)
 GW_BUILTIN_ONLY(JVM_ReportFinalizationComplete)
 GW_BUILTIN_ONLY(JVM_ScopedValueCache)
+GW_BUILTIN_ONLY(JVM_SetCurrentThread)
 GW_BUILTIN_ONLY(JVM_SetNativeThreadName)
 GW_BUILTIN_ONLY(JVM_SetScopedValueCache)
 GW_BUILTIN_ONLY(JVM_SetThreadPriority)
 GW_BUILTIN_ONLY(JVM_SleepNanos)
 GW_BUILTIN_ONLY(JVM_StartThread)
+GW_BUILTIN_ONLY(JVM_TakeVirtualThreadListToUnblock)
 GW_BUILTIN_ONLY(JVM_TotalMemory)
+GW_BUILTIN_ONLY(JVM_VirtualThreadDisableSuspend)
+GW_BUILTIN_ONLY(JVM_VirtualThreadEnd)
+GW_BUILTIN_ONLY(JVM_VirtualThreadMount)
+GW_BUILTIN_ONLY(JVM_VirtualThreadPinnedEvent)
+GW_BUILTIN_ONLY(JVM_VirtualThreadStart)
+GW_BUILTIN_ONLY(JVM_VirtualThreadUnmount)
 GW_BUILTIN_ONLY(JVM_WaitForReferencePendingList)
 GW_BUILTIN_ONLY(JVM_Yield)
 

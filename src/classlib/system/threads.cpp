@@ -4,6 +4,7 @@
 #include "base/hash_map.h"
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/stack_trace.h"
+#include "classlib/system/continuations.h"
 #include "classlib/system/registration.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/allocation.h"
@@ -11,6 +12,7 @@
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/monitors.h"
 #include "vm/threads/safepoint.h"
+#include "vm/threads/virtual_thread.h"
 
 namespace godwit::classlib {
 namespace {
@@ -45,6 +47,8 @@ Address next_thread_id_address() {
   return address_of(&next_id);
 }
 
+void set_current_thread(Object* /*carrier*/, Object* thread) { vm::set_current_thread(thread); }
+
 void set_scoped_value_cache(Object* cache) { Thread::current().scoped_value_cache = cache; }
 
 /// The argument of the innermost `runWith`, which each of them keeps alive for this purpose.
@@ -60,8 +64,7 @@ Object* find_scoped_value_bindings() {
 }
 
 Object* platform_threads() {
-  std::vector<Handle> threads = vm::live_java_threads();
-  std::erase_if(threads, [](Handle thread) { return vm::is_virtual_thread(thread.get()); });
+  const std::vector<Handle> threads = vm::live_java_threads();
   vm::Array* array = vm::allocate_array(thread_class.get().array_class(), static_cast<std::int32_t>(threads.size()));
   for (std::size_t index = 0; index < threads.size(); ++index) {
     array->elements<gc::Slot>()[index].store(threads[index].get());
@@ -82,8 +85,16 @@ void take_traces(Traces& traces) {
                      [&](Thread& thread) { entry_for(thread).value() = vm::trace_of(thread); });
 }
 
+/// Empty unless its frames are on a carrier. Java then tries again, or walks its continuation.
+std::vector<vm::TraceEntry> trace_of_mounted(std::int64_t id) {
+  std::vector<vm::TraceEntry> trace;
+  vm::visit_carrier(id, [&](Thread& carrier) { trace = vm::trace_of({carrier, vm::Frame::top(carrier), nullptr}); });
+  return trace;
+}
+
 Object* stack_trace_of(Object* thread) {
   const std::int64_t id = vm::known::thread_id.get(thread);
+  if (vm::is_virtual_thread(thread)) return make_stack_trace_elements(trace_of_mounted(id));
   Traces traces{{id, {}}};
   take_traces(traces);
   return make_stack_trace_elements(traces.at(id));
@@ -109,6 +120,7 @@ Object* stack_traces_of(Handle threads) {
 }  // namespace
 
 void register_thread_builtins() {
+  register_continuation_builtins();
   register_builtins("java/lang/Object", {
                                             {"wait0", kBuiltin<vm::monitor_wait>},
                                             {"notify", kBuiltin<notify>},
@@ -124,6 +136,7 @@ void register_thread_builtins() {
                                             {"holdsLock", kBuiltin<holds_lock>},
                                             {"setName", kBuiltin<set_name>},
                                             {"setPriority0", do_nothing},  // Linux lets only root raise one.
+                                            {"setCurrentThread", kBuiltin<set_current_thread>},
                                             {"getNextThreadIdOffset", kBuiltin<next_thread_id_address>},
                                             {"setScopedValueCache", kBuiltin<set_scoped_value_cache>},
                                             {"findScopedValueBindings", kBuiltin<find_scoped_value_bindings>},

@@ -172,7 +172,7 @@ void monitor_enter(Emitter& e) {
   as.mov(x86::qword_ptr(rcx), rdx);
   as.jmp(written);
   as.bind(slow_path);
-  e.call_vm<vm::monitor_enter>(object);
+  e.call_vm<vm::monitor_enter_or_unmount>(object);
   as.jmp(done);
 }
 

@@ -13,7 +13,8 @@ struct EntryPoints {
 
   /// `Word (Thread*, Method*)`: runs a method on the thread's argument buffer.
   Address call_java;
-  /// `Word (Thread*)`: runs the frames that are the image of the thread's Transfer, whose `stack_top` it supplies.
+  /// Entered as a method with the arguments (image, exception, words, result, target). Pushes the image and jumps to
+  /// the target, with the result register set and the exception as a second argument. This and the next two come late.
   Address call_frames;
   // Targets for such an image. It starts with a return address, or with the SavedRegisters below that.
   Address return_to_frames;

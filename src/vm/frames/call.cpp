@@ -4,6 +4,7 @@
 
 #include "vm/classes/resolution.h"
 #include "vm/code/entry_points.h"
+#include "vm/frames/entry_scope.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/thread.h"
 
@@ -11,20 +12,16 @@ namespace godwit::vm {
 
 Word call_java(Method& method, std::span<const Word> arguments) {
   Thread& thread = Thread::current();
-  JavaFrames& frames = thread.frames;
   // Java frames check for themselves, but a native method can recurse through JNI without any.
   if (address_of(__builtin_frame_address(0)) < thread.stack_limit) throw_object(make_stack_overflow_error());
   std::copy(arguments.begin(), arguments.end(), thread.arguments.begin());
   const Handle earlier = thread.thrown != nullptr ? take_thrown() : Handle();
 
-  // In this order, so that a signal handler never pairs an anchor with the wrong entry.
-  const JavaEntry entry{frames.entry, frames.anchor.load(std::memory_order_relaxed)};
-  frames.anchor.store(nullptr, std::memory_order_relaxed);
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  frames.entry = &entry;
-  const Word result = pointer_to<Word(Thread*, Method*)>(entry_points().call_java)(&thread, &method);
-  frames.entry = entry.previous;
-  frames.anchor.store(entry.anchor, std::memory_order_release);
+  Word result = 0;
+  {
+    const EntryScope entry(thread, nullptr);
+    result = pointer_to<Word(Thread*, Method*)>(entry_points().call_java)(&thread, &method);
+  }
 
   if (thread.thrown != nullptr) throw JavaException{};
   thread.thrown = earlier.get();

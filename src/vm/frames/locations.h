@@ -1,4 +1,4 @@
-// Finding the values of a compiled frame that is stopped at a safepoint.
+// Finding the values of a frame that is stopped at a safepoint.
 #pragma once
 
 #include "gc/slot.h"
@@ -24,6 +24,30 @@ inline Word value_at(const Frame& frame, Location location) {
       return address_of(pointer_to<gc::Slot>(frame.code().constants[location.index])->load());
     case Location::Kind::kRemoved: return 0;
     default: return place_of(frame, location);
+  }
+}
+
+template <typename Visit>
+void for_each_reference_slot(const Frame& interpreted_frame, Visit visit) {
+  const auto [op, body] = interpreted_frame.interpreted();
+  const Moment moment = interpreted_frame.is_newest() ? Moment::kBefore : Moment::kDuring;
+  body->liveness().for_each_live(body->code.index_of(op), moment, [&](Slot slot, ValueKind kind) {
+    if (kind == ValueKind::kReference) visit(slot);
+  });
+}
+
+/// Visits each word of the frame, or of the registers saved for it, that holds a reference other than null.
+template <typename Visit>
+void for_each_reference(const Frame& frame, Visit visit) {
+  const auto visit_unless_null = [&](Word& word) {
+    if (word != 0) visit(word);
+  };
+  if (frame.kind() == Frame::Kind::kInterpreted) {
+    for_each_reference_slot(frame, [&](Slot slot) { visit_unless_null(frame.interpreted().slots()[slot]); });
+  } else if (frame.kind() == Frame::Kind::kCompiled) {
+    for (const Location location : frame.code().references_at(frame.safepoint())) {
+      visit_unless_null(place_of(frame, location));
+    }
   }
 }
 

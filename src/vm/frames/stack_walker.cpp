@@ -20,14 +20,6 @@ Activation activation_of(const CompiledCode& code, Position position) {
   return {body.method, body.bci_of(position.op), position.scope == 0 ? Tier::kCompiled : Tier::kInlined};
 }
 
-void for_each_reference_slot(const Frame& frame, FunctionRef<void(Slot)> visit) {
-  Body& body = *frame.interpreted().body;
-  const Moment moment = frame.is_newest() ? Moment::kBefore : Moment::kDuring;
-  body.liveness().for_each_live(body.code.index_of(frame.interpreted().op), moment, [&](Slot slot, ValueKind kind) {
-    if (kind == ValueKind::kReference) visit(slot);
-  });
-}
-
 /// The newest whole frame of a thread that was interrupted, or a frame of the kind kEnd.
 Frame interrupted_frame(const Thread& thread, const InterruptedState& state) {
   if (thread.frames.anchor.load(std::memory_order_relaxed) != nullptr) return Frame::top(thread);
@@ -42,53 +34,54 @@ Frame interrupted_frame(const Thread& thread, const InterruptedState& state) {
 
 }  // namespace
 
-StackWalker::StackWalker(const Thread& thread) : frame_(Frame::top(thread)) {}
-
 bool StackWalker::next() {
-  if (frame_.kind() == Kind::kEnd) return false;
   if (position_.scope != 0) {
-    position_ = frame_.code().scopes[position_.scope].call;
+    position_ = frames_.frame().code().scopes[position_.scope].call;
   } else {
-    if (std::exchange(started_, true)) frame_ = frame_.caller();
-    while (frame_.kind() == Kind::kEntry) frame_ = frame_.caller();
-    if (frame_.kind() == Kind::kEnd) return false;
-    if (frame_.kind() == Kind::kCompiled) position_ = frame_.safepoint().position;
+    if (!frames_.next()) return false;
+    if (frames_.frame().kind() == Kind::kCompiled) position_ = frames_.frame().safepoint().position;
   }
   read_activation();
   return true;
 }
 
 void StackWalker::read_activation() {
-  switch (frame_.kind()) {
-    case Kind::kInterpreted: activation_ = activation_of(frame_.interpreted(), frame_.interpreted().op); break;
-    case Kind::kCompiled: activation_ = activation_of(frame_.code(), position_); break;
-    default: activation_ = {&frame_.native_method(), -1, Tier::kNative};
+  const Frame& frame = frames_.frame();
+  switch (frame.kind()) {
+    case Kind::kInterpreted: activation_ = activation_of(frame.interpreted(), frame.interpreted().op); break;
+    case Kind::kCompiled: activation_ = activation_of(frame.code(), position_); break;
+    default: activation_ = {&frame.native_method(), -1, Tier::kNative};
   }
 }
 
 Object* StackWalker::reference_in_local(int local) const {
+  const Frame& frame = frames_.frame();
   const Slot wanted = slot_of_local(*activation_.method->info, local);
-  Word found = 0;
-  if (frame_.kind() == Kind::kInterpreted) {
-    for_each_reference_slot(frame_, [&](Slot slot) {
-      if (slot == wanted) found = frame_.interpreted().slots()[slot];
+  Object* found = nullptr;
+  if (frame.kind() == Kind::kInterpreted) {
+    for_each_reference_slot(frame, [&](Slot slot) {
+      if (slot == wanted) found = frames_.reference_in(frame.interpreted().slots()[slot]);
     });
-  } else if (frame_.kind() == Kind::kCompiled) {
-    const CompiledCode& code = frame_.code();
-    for (const SlotValue& value : code.values_at(frame_.safepoint())) {
-      if (value.depth == code.scopes[position_.scope].depth && value.slot == wanted) {
-        found = value_at(frame_, value.location);
-      }
+  } else if (frame.kind() == Kind::kCompiled) {
+    const CompiledCode& code = frame.code();
+    for (const SlotValue& value : code.values_at(frame.safepoint())) {
+      if (value.depth != code.scopes[position_.scope].depth || value.slot != wanted) continue;
+      const Word word = value_at(frame, value.location);
+      found = value.location.kind == Location::Kind::kObject ? pointer_to<Object>(word) : frames_.reference_in(word);
     }
   }
-  return pointer_to<Object>(found);
+  return found;
 }
 
 bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit) {
   const InterruptedState state = state_of(context);
-  Frame frame = interrupted_frame(thread, state);
-  if (frame.kind() == Kind::kEnd) return false;
-  for (bool goes_on = true; goes_on && frame.kind() != Kind::kEnd; frame = frame.caller()) {
+  const Frame newest = interrupted_frame(thread, state);
+  if (newest.kind() == Kind::kEnd) return false;
+  FrameWalker frames(thread, newest, nullptr);
+  const bool runs_generated_code = thread.frames.anchor.load(std::memory_order_relaxed) == nullptr;
+  if (!runs_generated_code && !thread.is_caught_up()) frames.avoid_heap();
+  for (bool goes_on = true; goes_on && frames.next();) {
+    const Frame& frame = frames.frame();
     const bool is_running = frame.sp() == state.sp;
     if (frame.kind() == Kind::kNative) {
       goes_on = visit({&frame.native_method(), -1, Tier::kNative});
@@ -111,16 +104,8 @@ bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionR
 }
 
 void visit_frame_roots(const Thread& thread, FunctionRef<void(Object*&)> visit) {
-  const auto visit_word = [&](Word& word) {
-    if (word != 0) visit(reinterpret_cast<Object*&>(word));
-  };
   for (Frame frame = Frame::top(thread); frame.kind() != Kind::kEnd; frame = frame.caller()) {
-    if (frame.kind() == Kind::kInterpreted) {
-      for_each_reference_slot(frame, [&](Slot slot) { visit_word(frame.interpreted().slots()[slot]); });
-    } else if (frame.kind() == Kind::kCompiled) {
-      for (const Location location : frame.code().references_at(frame.safepoint()))
-        visit_word(place_of(frame, location));
-    }
+    for_each_reference(frame, [&](Word& word) { visit(reinterpret_cast<Object*&>(word)); });
   }
 }
 

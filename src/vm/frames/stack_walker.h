@@ -8,7 +8,7 @@
 #include "base/function_ref.h"
 #include "vm/classes/member.h"
 #include "vm/code/position.h"
-#include "vm/frames/frame.h"
+#include "vm/frames/frame_walker.h"
 #include "vm/objects/handle.h"
 
 namespace godwit::vm {
@@ -26,7 +26,9 @@ struct Activation {
 /// Stays valid, across safepoints too, for as long as the frames that it has yet to visit exist.
 class StackWalker {
  public:
-  explicit StackWalker(const Thread& thread);
+  /// Of the Java thread that is current there: a mounted virtual thread's walk ends where its carrier's frames begin.
+  explicit StackWalker(const Thread& thread) : frames_(thread, Frame::top(thread), nullptr) {}
+  explicit StackWalker(const FrameWalker& frames) : frames_(frames) {}
 
   /// Moves to the first or the next activation. False if there is none.
   bool next();
@@ -38,14 +40,13 @@ class StackWalker {
  private:
   void read_activation();
 
-  Frame frame_;
+  FrameWalker frames_;
   Position position_{};  // In a compiled frame.
-  bool started_ = false;
   Activation activation_{};
 };
 
-/// From a signal handler in `thread`, wherever it was interrupted. Takes no lock, allocates nothing and does not touch
-/// the heap. Stops when `visit` returns false. Returns false, having visited nothing, if no walk can be made from
+/// From a signal handler in `thread`, wherever it was interrupted. Takes no lock, allocates nothing and passes no
+/// barrier. Stops when `visit` returns false. Returns false, having visited nothing, if no walk can be made from
 /// there.
 bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit);
 

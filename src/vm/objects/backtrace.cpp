@@ -75,9 +75,11 @@ void fill_in_reserved_stack_trace(Object* throwable) {
   throwable_depth.set(throwable, static_cast<std::int32_t>(used - 1));
 }
 
-std::vector<TraceEntry> trace_of(const Thread& thread) {
+std::vector<TraceEntry> trace_of(const Thread& thread) { return trace_of(FrameWalker::of_carrier(thread)); }
+
+std::vector<TraceEntry> trace_of(const FrameWalker& frames) {
   std::vector<TraceEntry> trace;
-  for (StackWalker walker(thread); trace.size() < kMaxDepth && walker.next();) {
+  for (StackWalker walker(frames); trace.size() < kMaxDepth && walker.next();) {
     const Activation& activation = walker.activation();
     if (!activation.method->is_hidden()) trace.push_back({activation.method, activation.bci});
   }

@@ -9,6 +9,7 @@
 
 namespace godwit::vm {
 
+class FrameWalker;
 class Thread;
 
 struct TraceEntry {
@@ -27,7 +28,9 @@ void reserve_stack_trace(Handle throwable);
 /// No safepoint.
 void fill_in_reserved_stack_trace(Object* throwable);
 
-/// The frames of a thread that traces show, innermost first. The thread is the current one, or is stopped.
+/// The frames that traces show, innermost first.
+std::vector<TraceEntry> trace_of(const FrameWalker& frames);
+/// Those of a platform thread, without any virtual thread that it carries. It is the current one, or is stopped.
 std::vector<TraceEntry> trace_of(const Thread& thread);
 
 /// As a trace prints it: "java.lang.String.length(String.java:1)". Touches no heap object.

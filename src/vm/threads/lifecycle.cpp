@@ -262,7 +262,7 @@ void refresh_identity(Object* java_thread) {
                      .os_id = thread.os_id,
                      .name = utf8_of(known::thread_name.get(java_thread)),
                      .group_name = name_of_group == nullptr ? "" : utf8_of(name_of_group),
-                     .is_virtual = is_virtual_thread(java_thread)}));
+                     .is_virtual = false}));
 }
 
 }  // namespace godwit::vm

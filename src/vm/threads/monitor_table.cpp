@@ -9,23 +9,35 @@ namespace godwit::vm {
 
 struct alignas(64) LockedQueues::Stripe {
   Mutex lock{LockRank::kMonitorTable};
-  std::list<MonitorQueues> used GW_GUARDED_BY(lock);
-  /// Kept with their roots, so that waiting allocates nothing once it has happened before.
-  std::list<MonitorQueues> spare GW_GUARDED_BY(lock);
+  Map used GW_GUARDED_BY(lock);
+  /// Kept with its root, so that waiting allocates nothing once it has happened before.
+  Map::node_type spare GW_GUARDED_BY(lock);
   std::atomic<bool> is_used = false;
 };
 
 namespace {
 
-/// A list is at most as long as there are sleeping threads, so this many keep them short.
+/// Enough that few share a lock, and that a notification that nobody waits for mostly finds its stripe unused.
 constexpr std::size_t kStripes = 512;
 
 LockedQueues::Stripe& stripe_for(std::uint32_t hash) {
-  static std::array<LockedQueues::Stripe, kStripes> stripes;
+  static auto& stripes = *new std::array<LockedQueues::Stripe, kStripes>;  // Daemon threads outlive destructors.
   return stripes[hash % kStripes];
 }
 
 }  // namespace
+
+UnmountedWaiter::UnmountedWaiter(Object* monitor, Cause first_cause)
+    : virtual_thread(heap().strong_roots().allocate(thread->current_thread)),
+      object(heap().strong_roots().allocate(monitor)),
+      cause(first_cause) {
+  thread = nullptr;
+}
+
+UnmountedWaiter::~UnmountedWaiter() {
+  heap().strong_roots().release(virtual_thread);
+  heap().strong_roots().release(object);
+}
 
 void WaiterQueue::link(Waiter* previous, Waiter& waiter, Waiter* next) {
   waiter.previous = previous;
@@ -42,19 +54,25 @@ void WaiterQueue::remove(Waiter& waiter) {
 GW_THREAD_SAFETY(no_thread_safety_analysis)
 LockedQueues::LockedQueues(Object* object) : stripe_(stripe_for(identity_hash(object))) {
   stripe_.lock.lock();
-  queues_ = std::find_if(stripe_.used.begin(), stripe_.used.end(),
-                         [&](const MonitorQueues& queues) { return queues.object->load() == object; });
-  if (queues_ != stripe_.used.end()) return;
-  if (stripe_.spare.empty()) stripe_.spare.emplace_back().object = heap().strong_roots().allocate(nullptr);
-  queues_ = stripe_.spare.begin();
-  stripe_.used.splice(stripe_.used.begin(), stripe_.spare, queues_);
-  queues_->object->store(object);
+  const std::uint32_t hash = identity_hash(object);
+  const auto [first, end] = stripe_.used.equal_range(hash);
+  queues_ = std::find_if(first, end, [&](const auto& entry) { return entry.second.object->load() == object; });
+  if (queues_ != end) return;
+  if (stripe_.spare.empty()) {
+    queues_ = stripe_.used.emplace(hash, MonitorQueues{});
+    queues_->second.object = heap().strong_roots().allocate(object);
+  } else {
+    stripe_.spare.key() = hash;
+    queues_ = stripe_.used.insert(std::move(stripe_.spare));
+    queues_->second.object->store(object);
+  }
 }
 
 GW_THREAD_SAFETY(no_thread_safety_analysis) LockedQueues::~LockedQueues() {
-  if (queues_->entering.empty() && queues_->waiting.empty()) {
-    queues_->object->store(nullptr);
-    stripe_.spare.splice(stripe_.spare.begin(), stripe_.used, queues_);
+  if (const MonitorQueues& queues = queues_->second; !queues.has_entrants() && queues.waiting.empty()) {
+    if (!stripe_.spare.empty()) heap().strong_roots().release(stripe_.spare.mapped().object);
+    queues.object->store(nullptr);
+    stripe_.spare = stripe_.used.extract(queues_);
   }
   stripe_.is_used.store(!stripe_.used.empty(), std::memory_order_relaxed);
   stripe_.lock.unlock();

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <list>
 #include <memory>
+#include <unordered_map>
 
 #include "base/mutex.h"
 #include "gc/slot.h"
@@ -11,11 +11,12 @@
 
 namespace godwit::vm {
 
-/// A thread's place in a queue. It lives in that thread's C++ frame.
+/// A thread's place in a queue. It lives in that thread's C++ frame, unless the thread unmounts.
 struct Waiter : Pinned {
   enum class Place : std::uint8_t { kNowhere, kWaitSet, kEntryQueue };
 
-  Thread& thread = Thread::current();
+  /// The thread that sleeps. Null in an UnmountedWaiter.
+  Thread* thread = &Thread::current();
   /// The thread may leave, and this may be gone, as soon as it is kNowhere.
   std::atomic<Place> place = Place::kNowhere;
   Waiter* previous = nullptr;
@@ -23,6 +24,20 @@ struct Waiter : Pinned {
   /// For ContendedMonitorEntered, and set only if somebody wants that.
   std::shared_ptr<const ThreadIdentity> woken_by;
   Nanos queued_at = 0;
+};
+
+/// A virtual thread that has left its carrier in `monitorenter` or `wait`.
+struct UnmountedWaiter : Waiter {
+  enum class Cause : std::uint8_t { kEnter, kNotified, kUnnotified };
+
+  /// For the current thread.
+  UnmountedWaiter(Object* monitor, Cause first_cause);
+  ~UnmountedWaiter();
+
+  gc::Slot* const virtual_thread;
+  gc::Slot* const object;
+  /// Why it wants the monitor.
+  Cause cause;
 };
 
 class WaiterQueue {
@@ -44,7 +59,11 @@ class WaiterQueue {
 struct MonitorQueues {
   gc::Slot* object = nullptr;
   WaiterQueue entering;
+  WaiterQueue entering_unmounted;
   WaiterQueue waiting;
+
+  bool has_entrants() const { return !entering.empty() || !entering_unmounted.empty(); }
+  WaiterQueue& entry_queue_of(const Waiter& waiter) { return waiter.thread != nullptr ? entering : entering_unmounted; }
 };
 
 /// An object's queues, locked for the length of the scope, which reaches no safepoint.
@@ -53,16 +72,18 @@ class LockedQueues : Pinned {
   explicit LockedQueues(Object* object);
   ~LockedQueues();
 
-  MonitorQueues* operator->() const { return &*queues_; }
+  MonitorQueues* operator->() const { return &queues_->second; }
 
   /// Whether any thread may be in the queues of this object, whose monitor the caller holds. Takes no lock.
   static bool may_exist(Object* object);
 
   struct Stripe;
+  /// By identity hash.
+  using Map = std::unordered_multimap<std::uint32_t, MonitorQueues>;
 
  private:
   Stripe& stripe_;
-  std::list<MonitorQueues>::iterator queues_;
+  Map::iterator queues_;
 };
 
 }  // namespace godwit::vm

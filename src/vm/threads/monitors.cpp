@@ -1,6 +1,8 @@
 // kContendedBit is set and cleared only with the object's queues locked, and only while kLockedBit is set.
 #include "vm/threads/monitors.h"
 
+#include <optional>
+
 #include "base/options.h"
 #include "vm/events.h"
 #include "vm/objects/allocation.h"
@@ -8,11 +10,13 @@
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitor_table.h"
 #include "vm/threads/parker.h"
+#include "vm/threads/virtual_thread.h"
 
 namespace godwit::vm {
 namespace {
 
 using Place = Waiter::Place;
+using Cause = UnmountedWaiter::Cause;
 
 bool try_acquire(Object* object) {
   std::uint32_t seen = object->status.load(std::memory_order_relaxed);
@@ -39,24 +43,36 @@ bool acquire_or_queue(Object* object, Waiter& waiter, bool has_queued_before) {
   do {
     is_free = (seen & kLockedBit) == 0;
   } while (!object->status.compare_exchange_weak(
-      seen, seen | kLockedBit | (is_free && queues->entering.empty() ? 0 : kContendedBit)));
+      seen, seen | kLockedBit | (is_free && !queues->has_entrants() ? 0 : kContendedBit)));
   if (is_free) return true;
   waiter.place = Place::kEntryQueue;
   if (has_queued_before) {
-    queues->entering.push_front(waiter);
+    queues->entry_queue_of(waiter).push_front(waiter);
   } else {
-    queues->entering.push_back(waiter);
+    queues->entry_queue_of(waiter).push_back(waiter);
   }
   return false;
 }
 
-void note_time_of_queueing(Waiter& waiter) {
-  if (Channel<ContendedMonitorEntered>::wanted()) waiter.queued_at = monotonic_now();
+template <typename Event>
+Nanos now_if_wanted() {
+  return Channel<Event>::wanted() ? monotonic_now() : 0;
+}
+
+void report_entry(Object* object, Waiter& waiter) {
+  if (waiter.queued_at == 0) return;
+  publish([&] {
+    return ContendedMonitorEntered{.monitor_class = &Class::of(object),
+                                   .monitor_id = static_cast<Address>(identity_hash(object)),
+                                   .previous_owner = std::move(waiter.woken_by),
+                                   .start = waiter.queued_at,
+                                   .end = monotonic_now()};
+  });
 }
 
 /// The waiter is in the entry queue, or has been woken from it.
 void acquire_from_queue(Handle object, Waiter& waiter) {
-  Thread& self = waiter.thread;
+  Thread& self = *waiter.thread;
   {
     const StatusScope status(JavaStatus::kBlocked);
     self.awaited_monitor = object.get();
@@ -65,21 +81,27 @@ void acquire_from_queue(Handle object, Waiter& waiter) {
     } while (!acquire_or_queue(object.get(), waiter, true));
     self.awaited_monitor = nullptr;
   }
-  if (waiter.queued_at == 0) return;
-  publish([&] {
-    return ContendedMonitorEntered{.monitor_class = &Class::of(object.get()),
-                                   .monitor_id = static_cast<Address>(identity_hash(object.get())),
-                                   .previous_owner = std::move(waiter.woken_by),
-                                   .start = waiter.queued_at,
-                                   .end = monotonic_now()};
-  });
+  report_entry(object.get(), waiter);
 }
 
-void acquire(Handle object) {
-  if (try_acquire(object.get()) || spin_to_acquire(object.get())) return;
+bool acquire_soon(Object* object) { return try_acquire(object) || spin_to_acquire(object); }
+
+void sleep_to_acquire(Handle object) {
   Waiter waiter;
-  note_time_of_queueing(waiter);
+  waiter.queued_at = now_if_wanted<ContendedMonitorEntered>();
   if (!acquire_or_queue(object.get(), waiter, false)) acquire_from_queue(object, waiter);
+}
+
+/// Takes the first from an entry queue, which is locked. After this it may be gone.
+void dequeue(WaiterQueue& queue) {
+  Waiter& waiter = *queue.first();
+  queue.remove(waiter);
+  if (waiter.queued_at != 0) waiter.woken_by = Thread::current().current_identity();
+  waiter.place = Place::kNowhere;
+}
+
+Object* virtual_thread_of(const Waiter& waiter) {
+  return static_cast<const UnmountedWaiter&>(waiter).virtual_thread->load();
 }
 
 void release(Object* object) {
@@ -87,33 +109,109 @@ void release(Object* object) {
   while ((seen & kContendedBit) == 0) {
     if (object->status.compare_exchange_weak(seen, seen & ~kLockedBit)) return;
   }
-  Parker* successor = nullptr;
+  Parker* sleeper = nullptr;
+  Object* unmounted = nullptr;
   {
     const LockedQueues queues(object);
     object->status &= ~(kLockedBit | kContendedBit);
-    Waiter& waiter = *queues->entering.first();
-    queues->entering.remove(waiter);
-    if (waiter.queued_at != 0) waiter.woken_by = Thread::current().identity();
-    successor = &waiter.thread.parker;
-    waiter.place = Place::kNowhere;
+    if (!queues->entering.empty()) {
+      sleeper = &queues->entering.first()->thread->parker;
+      dequeue(queues->entering);
+    }
+    if (!queues->entering_unmounted.empty()) {
+      unmounted = virtual_thread_of(*queues->entering_unmounted.first());
+      dequeue(queues->entering_unmounted);
+    }
   }
-  successor->raise(Parker::Signal::kNudge);
+  if (sleeper != nullptr) sleeper->raise(Parker::Signal::kNudge);
+  if (unmounted != nullptr) unblock(unmounted);
+}
+
+/// Leaves `suspension` empty if the current thread has to block where it is. A safepoint.
+void prepare_to_unmount(std::optional<Suspension>& suspension) {
+  if (!can_unmount()) return;
+  try {
+    suspension.emplace(Frame::top(Thread::current()));
+  } catch (const JavaException&) {
+    take_thrown();  // There is no room for its frames.
+  }
+}
+
+/// Takes a monitor that another thread holds. Returns false if the current thread is to unmount instead.
+bool acquire_or_unmount(Handle object, bool may_unmount) {
+  std::optional<Suspension> suspension;
+  if (may_unmount) prepare_to_unmount(suspension);
+  if (!suspension) {
+    const Nanos start = now_if_wanted<VirtualThreadPinned>();
+    sleep_to_acquire(object);
+    report_pinning("Contended monitor enter", start);
+    return true;
+  }
+  auto waiter = std::make_unique<UnmountedWaiter>(object.get(), Cause::kEnter);
+  waiter->queued_at = now_if_wanted<ContendedMonitorEntered>();
+  if (acquire_or_queue(object.get(), *waiter, false)) return true;
+  mark_blocking(Thread::current().current_thread);
+  suspension->carry_out(waiter.release());
+  return false;
+}
+
+void enter(Handle object, bool may_unmount) {
+  const bool is_recursive = holds_monitor(object.get());
+  if (is_recursive || acquire_soon(object.get()) || acquire_or_unmount(object, may_unmount)) {
+    Thread::current().locks.push(address_of(object.get()) | (is_recursive ? LockStack::kRecursive : 0));
+  }
 }
 
 void require_ownership(Object* object) {
   if (!holds_monitor(object)) throw_new(errors::kIllegalMonitorState, "current thread is not owner");
 }
 
-/// Returns whether the waiter was notified, and so moved to the entry queue. If not, it has left the wait set.
-bool await_notification(Handle object, Waiter& waiter, Nanos deadline) {
-  while (waiter.place == Place::kWaitSet && !is_interrupted() &&
-         waiter.thread.parker.await(Parker::Signal::kNudge, deadline)) {
-  }
-  if (waiter.place != Place::kWaitSet) return true;
-  const LockedQueues queues(object.get());
-  if (waiter.place != Place::kWaitSet) return true;
+void join_wait_set(Object* object, Waiter& waiter) {
+  waiter.place = Place::kWaitSet;
+  LockedQueues(object)->waiting.push_back(waiter);
+}
+
+/// Returns false if the waiter has been notified, and so moved to the entry queue.
+bool leave_wait_set(Object* object, Waiter& waiter) {
+  if (waiter.place != Place::kWaitSet) return false;
+  const LockedQueues queues(object);
+  if (waiter.place != Place::kWaitSet) return false;
   queues->waiting.remove(waiter);
-  return false;
+  waiter.place = Place::kNowhere;
+  return true;
+}
+
+/// Returns whether the thread was notified.
+bool wait_asleep(Handle object, std::int64_t timeout_millis) {
+  const bool is_timed = timeout_millis != 0;
+  const Nanos deadline = is_timed ? deadline_after(timeout_millis, kNanosPerMilli) : kNever;
+  Waiter waiter;
+  Thread& self = *waiter.thread;
+  join_wait_set(object.get(), waiter);
+  {
+    const StatusScope status(is_timed ? JavaStatus::kTimedWaiting : JavaStatus::kWaiting);
+    self.awaited_monitor = object.get();
+    release(object.get());
+    while (waiter.place == Place::kWaitSet && !is_interrupted() &&
+           self.parker.await(Parker::Signal::kNudge, deadline)) {
+    }
+    self.awaited_monitor = nullptr;
+  }
+  const bool notified = !leave_wait_set(object.get(), waiter);
+  if (notified) {
+    acquire_from_queue(object, waiter);
+  } else if (!acquire_soon(object.get())) {
+    sleep_to_acquire(object);
+  }
+  return notified;
+}
+
+void wait_unmounted(Object* object, std::int64_t timeout_millis, Suspension& suspension) {
+  auto* waiter = new UnmountedWaiter(object, Cause::kNotified);
+  mark_waiting(Thread::current().current_thread, timeout_millis);
+  join_wait_set(object, *waiter);
+  release(object);
+  suspension.carry_out(waiter);
 }
 
 }  // namespace
@@ -123,11 +221,9 @@ bool holds_monitor(Object* object) {
          Thread::current().locks.find(object) != nullptr;
 }
 
-void monitor_enter(Handle object) {
-  const bool is_recursive = holds_monitor(object.get());
-  if (!is_recursive) acquire(object);
-  Thread::current().locks.push(address_of(object.get()) | (is_recursive ? LockStack::kRecursive : 0));
-}
+void monitor_enter(Handle object) { enter(object, false); }
+
+void monitor_enter_or_unmount(Handle object) { enter(object, true); }
 
 bool monitor_exit(Object* object) {
   LockStack& locks = Thread::current().locks;
@@ -144,25 +240,13 @@ void monitor_wait(Handle object, std::int64_t timeout_millis) {
   require_ownership(object.get());
   throw_if_interrupted();
 
-  const bool is_timed = timeout_millis != 0;
-  const Nanos deadline = is_timed ? deadline_after(timeout_millis, kNanosPerMilli) : kNever;
-  Waiter waiter;
-  waiter.place = Place::kWaitSet;
-  LockedQueues(object.get())->waiting.push_back(waiter);
-  bool notified = false;
-  {
-    const StatusScope status(is_timed ? JavaStatus::kTimedWaiting : JavaStatus::kWaiting);
-    waiter.thread.awaited_monitor = object.get();
-    release(object.get());
-    notified = await_notification(object, waiter, deadline);
-    waiter.thread.awaited_monitor = nullptr;
-  }
-  if (notified) {
-    acquire_from_queue(object, waiter);  // An interrupt stays pending, or the notification would be lost.
-  } else {
-    acquire(object);
-    throw_if_interrupted();
-  }
+  std::optional<Suspension> suspension;
+  prepare_to_unmount(suspension);
+  if (suspension) return wait_unmounted(object.get(), timeout_millis, *suspension);
+  const Nanos start = now_if_wanted<VirtualThreadPinned>();
+  const bool notified = wait_asleep(object, timeout_millis);
+  report_pinning("Object.wait", start);
+  if (!notified) throw_if_interrupted();  // Else an interrupt stays pending, or the notification would be lost.
 }
 
 // Nobody is woken here: a notified thread could do nothing until the caller leaves the monitor.
@@ -172,11 +256,36 @@ void monitor_notify(Object* object, bool all) {
   const LockedQueues queues(object);
   while (Waiter* waiter = queues->waiting.first()) {
     queues->waiting.remove(*waiter);
-    queues->entering.push_back(*waiter);
+    queues->entry_queue_of(*waiter).push_back(*waiter);
     object->status |= kContendedBit;
-    if (gc::Slot* java_thread = waiter->thread.java_thread) set_status(java_thread->load(), JavaStatus::kBlocked);
+    if (waiter->thread == nullptr) {
+      mark_notified(virtual_thread_of(*waiter));
+    } else if (gc::Slot* java_thread = waiter->thread->java_thread) {
+      set_status(java_thread->load(), JavaStatus::kBlocked);
+    }
     waiter->place = Place::kEntryQueue;
     if (!all) break;
+  }
+}
+
+bool try_to_acquire_for(Waiter& waiter) {
+  auto& unmounted = static_cast<UnmountedWaiter&>(waiter);
+  Object* object = unmounted.object->load();
+  const bool gave_up_waiting = leave_wait_set(object, waiter);
+  if (gave_up_waiting) unmounted.cause = Cause::kUnnotified;
+  if (waiter.place == Place::kNowhere && acquire_or_queue(object, waiter, !gave_up_waiting)) return true;
+  mark_blocking(Thread::current().current_thread);
+  return false;
+}
+
+void finish_blocking(Waiter& waiter) {
+  const std::unique_ptr<UnmountedWaiter> unmounted(static_cast<UnmountedWaiter*>(&waiter));
+  Object* object = unmounted->object->load();
+  if (unmounted->cause == Cause::kEnter) Thread::current().locks.push(address_of(object));
+  report_entry(object, waiter);
+  try {
+    if (unmounted->cause == Cause::kUnnotified) throw_if_interrupted();
+  } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): the thread holds it for the frames.
   }
 }
 

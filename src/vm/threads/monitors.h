@@ -8,6 +8,10 @@
 // Leaving wakes one thread and clears both bits. That thread competes with newcomers, and sets kContendedBit again if
 // it loses or if others are queued behind it. Until then owners come and go on the fast paths.
 //
+// A virtual thread that has to queue or wait unmounts if it can, and takes its part of the lock stack with it. When it
+// is resumed it competes for the monitor before any frame is thawed. Leaving wakes one such thread as well as one that
+// sleeps: the first may need the very carrier that the second blocks.
+//
 // Generated code has the fast paths, and calls the functions here for the rest:
 //
 //    enter: if the lock stack is full, go slow;
@@ -23,17 +27,28 @@
 
 namespace godwit::vm {
 
+struct Waiter;
+
 /// A safepoint. The object is not null.
 void monitor_enter(Handle object);
+/// The same for generated code, whose frames may be frozen.
+void monitor_enter_or_unmount(Handle object);
 
 /// Returns false if the thread does not hold it. No safepoint.
 [[nodiscard]] bool monitor_exit(Object* object);
 
 bool holds_monitor(Object* object);
 
-/// These throw as Object's methods do. A timeout of 0 is none.
+/// These are the bodies of Object's methods. A timeout of 0 is none.
 void monitor_wait(Handle object, std::int64_t timeout_millis);
 void monitor_notify(Object* object, bool all);
+
+// For a virtual thread that unmounted in one of the above, and is being resumed.
+
+/// Returns false if it has to unmount again. No safepoint.
+bool try_to_acquire_for(Waiter& waiter);
+/// Completes the operation once the lock stack is back, and frees the waiter. Leaves any exception in `Thread::thrown`.
+void finish_blocking(Waiter& waiter);
 
 class MonitorScope : Pinned {
  public:

@@ -1,0 +1,8 @@
+// The natives of Continuation and VirtualThread.
+#pragma once
+
+namespace godwit::classlib {
+
+void register_continuation_builtins();
+
+}  // namespace godwit::classlib
