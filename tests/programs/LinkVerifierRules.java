@@ -206,7 +206,11 @@ public class LinkVerifierRules {
 
     static void arrays(int version) {
         passes(version, "[I", "Ljava/lang/Cloneable;");
-        if (version != OLD) passes(version, "[I", "Ljava/lang/Runnable;"); // HotSpot lets old classes do this.
+        for (String from : List.of("[I", "[[I", "[Ljava/lang/Object;", "[[Ljava/lang/String;", "Ljava/lang/Object;")) {
+            for (String to : List.of("Ljava/lang/Runnable;", "[Ljava/lang/Runnable;", "Ljava/lang/Number;")) {
+                passes(version, from, to);
+            }
+        }
         passes(version, "[I", "[Ljava/lang/Object;");
         passes(version, "[[I", "[Ljava/io/Serializable;");
         passes(version, "[B", "[Z");

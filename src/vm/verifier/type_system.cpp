@@ -93,8 +93,9 @@ bool TypeSystem::is_subtype(SlotType from, SlotType to) {
     return from.is_reference_array() && to.is_reference_array() && is_assignable(from.component(), to.component());
   }
   const Class& target = load(to.id);
-  if (from.is_array()) return target.name == "java/lang/Cloneable" || target.name == "java/io/Serializable";
-  return target.is_interface() || load(from.id).is_subtype_of(target);
+  if (from.is_array() && (!is_lenient || from.is_reference_array()))
+    return target.name == "java/lang/Cloneable" || target.name == "java/io/Serializable";
+  return target.is_interface() || (!from.is_array() && load(from.id).is_subtype_of(target));
 }
 
 SlotType TypeSystem::merge(SlotType first, SlotType second) {

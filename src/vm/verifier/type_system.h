@@ -26,6 +26,9 @@ class TypeSystem : Pinned {
  public:
   explicit TypeSystem(Class& current);
 
+  /// In old classes HotSpot lets an array of primitives pass for any interface. A call still checks.
+  bool is_lenient = false;
+
   Class& current_class() const { return current_; }
   const ConstantPool& pool() const { return current_.file->pool; }
   SlotType current() const { return current_type_; }

@@ -8,7 +8,8 @@ namespace {
 
 constexpr int kFirstStackMapVersion = 50;
 
-void verify_types(verifier::MethodCode& method, int version) {
+void verify_types(verifier::TypeSystem& types, verifier::MethodCode& method, int version) {
+  types.is_lenient = false;
   if (version >= kFirstStackMapVersion) {
     try {
       return verifier::check_types(method);
@@ -17,6 +18,7 @@ void verify_types(verifier::MethodCode& method, int version) {
       if (version != kFirstStackMapVersion) throw;
     }
   }
+  types.is_lenient = true;
   verifier::infer_types(method);
 }
 
@@ -30,7 +32,7 @@ void verify(Class& type) {
     verifier::MethodCode method(types, info);
     try {
       method.decode_and_check();
-      verify_types(method, type.file->major_version);
+      verify_types(types, method, type.file->major_version);
     } catch (const verifier::Rejection& rejection) {
       throw_new(rejection.error, format("{}.{}{} at bytecode {}: {}", type.java_name(), info.name, info.descriptor,
                                         method.position(), rejection.reason));
