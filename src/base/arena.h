@@ -56,6 +56,7 @@ class Arena : Pinned {
 
   /// Bytes taken from the allocator.
   std::size_t reserved() const { return reserved_; }
+  static std::size_t reserved_by_all();
 
  private:
   struct Chunk {

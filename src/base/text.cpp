@@ -2,7 +2,7 @@
 #define FMT_HEADER_ONLY
 #include "base/text.h"
 
-#include <cstdio>
+#include "base/process.h"
 
 namespace godwit {
 
@@ -10,9 +10,6 @@ std::string format_packed(fmt::string_view pattern, fmt::format_args arguments) 
   return fmt::vformat(pattern, arguments);
 }
 
-void print_error_line(std::string_view line) {
-  const std::string whole = std::string(line) + '\n';
-  static_cast<void>(std::fwrite(whole.data(), 1, whole.size(), stderr));
-}
+void print_error_line(std::string_view line) { print_text(stderr, std::string(line) + '\n'); }
 
 }  // namespace godwit

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include <cstdio>
 #include <stdexcept>
 
 #include "base/options.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "boot/crash_report.h"
 #include "boot/host.h"
@@ -45,18 +45,18 @@ void register_builtins() {
 }
 
 void log_collection(const gc::CycleEnded& cycle) {
+  if (!logs_collections) return;
   const auto in_units = [](Nanos time, Nanos unit) { return static_cast<double>(time) / static_cast<double>(unit); };
   const std::string line =
       format("[{:.3f}s][info][gc] GC({}) {} ({}) {}M->{}M({}M) {:.3f}ms, paused {:.3f}ms\n",
              in_units(cycle.end - start_time, kNanosPerSecond), cycle.id, cycle.name, cycle.cause,
              cycle.before.used / kMiB, cycle.after.used / kMiB, cycle.after.committed / kMiB,
              in_units(cycle.end - cycle.start, kNanosPerMilli), in_units(cycle.sum_of_pauses, kNanosPerMilli));
-  static_cast<void>(std::fputs(line.c_str(), stdout));
-  static_cast<void>(std::fflush(stdout));
+  print_text(stdout, line);
 }
 
 void start_observers() {
-  if (options().log_gc) Channel<gc::CycleEnded>::subscribe(log_collection);
+  Channel<gc::CycleEnded>::subscribe(log_collection);
   jfr::start();
 }
 
@@ -94,7 +94,7 @@ void start_module_system() {
   if (vm::KnownMethod(kSystem, "initPhase2", "(ZZ)I").call<std::int32_t>(print_to_stderr, print_stack_trace) != 0) {
     vm::Thread::current().become_safe(vm::ThreadState::kNative);
     vm::shut_down();
-    std::exit(1);  // Java has said why.
+    exit_process(1);  // Java has said why.
   }
 }
 
@@ -104,6 +104,8 @@ void start_system_class_loader() { vm::KnownMethod(kSystem, "initPhase3", "()V")
 
 void start_vm() {
   start_time = monotonic_now();
+  logs_collections = options().log_gc;
+  logs_classes = options().verbose_class;
   require_supported_jdk(options().java_home);
   install_crash_report();
   vm::prepare_safepoints();

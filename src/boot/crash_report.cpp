@@ -10,10 +10,12 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "classlib/service/services.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/backtrace.h"
+#include "vm/threads/method_entry.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::boot {
@@ -43,9 +45,10 @@ void print_java_stack(const vm::Thread& thread, const ucontext_t& context) {
 
 void report_crash(int number, siginfo_t* info, void* untyped_context) {
   constexpr unsigned kSecondsToReport = 10;
+  auto& context = *static_cast<ucontext_t*>(untyped_context);
+  if (number == SIGBUS && info->si_code == BUS_ADRERR && vm::recover_from_memory_fault(context)) return;
   for (const int fatal_signal : kFatalSignals) static_cast<void>(std::signal(fatal_signal, SIG_DFL));
   alarm(kSecondsToReport);
-  const auto& context = *static_cast<ucontext_t*>(untyped_context);
   if (number != SIGABRT) {
     print_error_line(format("Godwit: fatal error: SIG{} at pc {:#x}, address {:#x}", sigabbrev_np(number),
                             context.uc_mcontext.gregs[REG_RIP], address_of(info->si_addr)));
@@ -53,6 +56,7 @@ void report_crash(int number, siginfo_t* info, void* untyped_context) {
   if (const vm::Thread* thread = vm::Thread::current_or_null()) print_java_stack(*thread, context);
   print_native_stack();
   classlib::withdraw_services();
+  if (process_hooks.abort != nullptr) process_hooks.abort();
   std::abort();
 }
 
@@ -61,7 +65,7 @@ void report_crash(int number, siginfo_t* info, void* untyped_context) {
 void install_crash_report() {
   struct sigaction action {};
   action.sa_sigaction = report_crash;
-  action.sa_flags = SA_SIGINFO;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER;
   for (const int number : kFatalSignals) sigaction(number, &action, nullptr);
 }
 

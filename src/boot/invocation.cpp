@@ -2,9 +2,8 @@
 #include "classlib/jni/invocation.h"
 
 #include <atomic>
-#include <cstdio>
-#include <cstdlib>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "boot/boot.h"
 #include "boot/command_line.h"
@@ -37,25 +36,38 @@ void add_options_from(const char* variable, std::vector<std::string>& arguments)
   for (std::string& word : split_options(text)) arguments.push_back(std::move(word));
 }
 
+/// Returns whether the option is one of those that carry a function.
+bool take_hook(const JavaVMOption& option) {
+  const auto take = [&]<typename Function>(std::string_view name, Function*& hook) {
+    if (name != option.optionString) return false;
+    if (option.extraInfo != nullptr) hook = reinterpret_cast<Function*>(option.extraInfo);
+    return true;
+  };
+  return take("vfprintf", process_hooks.print) || take("exit", process_hooks.exit) ||
+         take("abort", process_hooks.abort);
+}
+
 void choose_options(const JavaVMInitArgs& given) {
+  std::vector<std::string> passed;
+  for (const JavaVMOption& option : std::span(given.options, given.nOptions)) {
+    if (!take_hook(option)) passed.emplace_back(option.optionString);
+  }
   std::vector<std::string> arguments;
   add_options_from("JAVA_TOOL_OPTIONS", arguments);
-  for (const JavaVMOption& option : std::span(given.options, given.nOptions))
-    arguments.emplace_back(option.optionString);
+  arguments.insert(arguments.end(), passed.begin(), passed.end());
   add_options_from("_JAVA_OPTIONS", arguments);
   CommandLine line = parse_command_line(arguments, inspect_host(), given.ignoreUnrecognized != JNI_FALSE);
   for (const std::string& notice : line.notices) print_error_line(notice);
   if (line.wants_help) {
-    static_cast<void>(std::fputs(option_help().c_str(), stdout));
-    std::exit(0);
+    print_text(stdout, option_help());
+    exit_process(0);
   }
   chosen_options = std::move(line.options);
 }
 
 [[noreturn]] void give_up(std::FILE* stream, const std::exception& error) {
-  static_cast<void>(std::fprintf(stream, "Error occurred during initialization of VM\n%s\n", error.what()));
-  static_cast<void>(std::fflush(stream));
-  std::_Exit(1);
+  print_text(stream, format("Error occurred during initialization of VM\n{}\n", error.what()));
+  abandon_process(1);
 }
 
 jint destroy() {

@@ -5,22 +5,24 @@
 
 #include <new>
 
+#include "base/process.h"
+
 namespace {
 
-void* or_throw(void* memory) {
-  if (memory == nullptr) throw std::bad_alloc();
+void* or_give_up(void* memory) {
+  if (memory == nullptr) godwit::out_of_native_memory();
   return memory;
 }
 
 }  // namespace
 
-void* operator new(std::size_t size) { return or_throw(mi_malloc(size)); }
-void* operator new[](std::size_t size) { return or_throw(mi_malloc(size)); }
+void* operator new(std::size_t size) { return or_give_up(mi_malloc(size)); }
+void* operator new[](std::size_t size) { return or_give_up(mi_malloc(size)); }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return mi_malloc(size); }
 void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return mi_malloc(size); }
 
 void* operator new(std::size_t size, std::align_val_t alignment) {
-  return or_throw(mi_malloc_aligned(size, static_cast<std::size_t>(alignment)));
+  return or_give_up(mi_malloc_aligned(size, static_cast<std::size_t>(alignment)));
 }
 
 void operator delete(void* memory) noexcept { mi_free(memory); }

@@ -11,6 +11,7 @@
 #include "vm/frames/transfer.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
+#include "vm/threads/method_entry.h"
 #include "vm/threads/monitors.h"
 
 namespace godwit::codegen {
@@ -103,7 +104,7 @@ namespace slow {
 void poll() { Thread::current().poll(); }
 
 void enter_method() {
-  if (address_of(newest_frame().sp()) < Thread::current().stack_limit) return throw_stack_overflow();
+  if (Object* error = vm::error_on_entry()) return throw_exception(vm::Handle(error));
   poll();
 }
 

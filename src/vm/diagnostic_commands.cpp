@@ -35,6 +35,13 @@ std::string help(std::string_view name) {
 
 void register_command(const DiagnosticCommand& command) { GW_CHECK(commands.emplace(command.name, command).second); }
 
+std::vector<DiagnosticCommand> all_commands() {
+  std::vector<DiagnosticCommand> all;
+  all.reserve(commands.size());
+  for (const auto& [name, command] : commands) all.push_back(command);
+  return all;
+}
+
 std::string run_command(std::string_view line) {
   line = trimmed(line);
   const std::string_view name = line.substr(0, line.find_first_of(kSpace));

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace godwit::vm {
 
@@ -22,6 +23,9 @@ struct DiagnosticCommand {
 
 /// While the VM boots, before any other thread can run a command.
 void register_command(const DiagnosticCommand& command);
+
+/// In the order of their names.
+std::vector<DiagnosticCommand> all_commands();
 
 /// Runs a line such as "Thread.print -l", or "help". Throws as the command does, and JavaException.
 std::string run_command(std::string_view line);

@@ -21,16 +21,26 @@ godwit_differential_test(jni/native_accessors ARGS -Djdk.reflect.useNativeAccess
                          -cp ${PROJECT_BINARY_DIR}/tests/programs InvokeReflection)
 godwit_differential_test(jni/ConstantPools MODES mixed stress ARGS ${internals} -cp ${classes} ConstantPools)
 
-# A program that starts either VM through the invocation interface.
+# Programs that start either VM through the invocation interface.
+enable_language(C)
 add_executable(jni_embedder embedder.cpp)
-target_link_libraries(jni_embedder PRIVATE godwit_jni_headers ${CMAKE_DL_LIBS})
-if(NOT GODWIT_SANITIZE)
+add_executable(jni_hooks hooks.c)
+
+function(embedding_test name program argument)
+  target_link_libraries(${program} PRIVATE godwit_jni_headers ${CMAKE_DL_LIBS})
+  if(GODWIT_SANITIZE)
+    return()
+  endif()
   set(script ${PROJECT_SOURCE_DIR}/tests/harness/differential.sh)
-  set(runs ${PROJECT_BINARY_DIR}/tests/runs/jni/embedder)
-  add_test(NAME jni/embedder/hotspot COMMAND ${script} ${runs}/hotspot ${runs}/hotspot - $<TARGET_FILE:jni_embedder>
-                                             ${GODWIT_JDK}/lib/server/libjvm.so ${classes})
-  add_test(NAME jni/embedder/mixed COMMAND ${script} ${runs}/mixed ${runs}/hotspot - $<TARGET_FILE:jni_embedder>
-                                           $<TARGET_FILE:jvm> ${classes})
-  set_tests_properties(jni/embedder/hotspot PROPERTIES FIXTURES_SETUP jni/embedder)
-  set_tests_properties(jni/embedder/mixed PROPERTIES FIXTURES_REQUIRED jni/embedder)
-endif()
+  set(runs ${PROJECT_BINARY_DIR}/tests/runs/${name})
+  add_test(NAME ${name}/hotspot COMMAND ${script} ${runs}/hotspot ${runs}/hotspot - $<TARGET_FILE:${program}>
+                                        ${GODWIT_JDK}/lib/server/libjvm.so ${argument})
+  add_test(NAME ${name}/mixed COMMAND ${script} ${runs}/mixed ${runs}/hotspot - $<TARGET_FILE:${program}>
+                                      $<TARGET_FILE:jvm> ${argument})
+  set_tests_properties(${name}/hotspot PROPERTIES FIXTURES_SETUP ${name})
+  set_tests_properties(${name}/mixed PROPERTIES FIXTURES_REQUIRED ${name})
+endfunction()
+
+embedding_test(jni/embedder jni_embedder ${classes})
+embedding_test(jni/exit_hook jni_hooks exit)
+embedding_test(jni/abort_hook jni_hooks abort)

@@ -1,8 +1,7 @@
 #include "classlib/service/services.h"
 
-#include <cstdio>
-
 #include "base/options.h"
+#include "base/process.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach.h"
 #include "classlib/service/commands.h"
@@ -52,8 +51,7 @@ void answer_quit_signal() {
   }
   const std::string text = thread_dump(false);
   const vm::BlockedScope blocked;
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stdout));
-  static_cast<void>(std::fflush(stdout));
+  print_text(stdout, text);
 }
 
 void withdraw_services() {

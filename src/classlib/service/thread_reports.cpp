@@ -63,7 +63,7 @@ void add_stack(ThreadReport& report, const Thread& thread, const ReportRequest& 
     places.push_back(static_cast<int>(report.trace.size()));
     if (frame.method->is_hidden() || report.trace.size() == request.max_depth) continue;
     report.trace.push_back(frame);
-    [[maybe_unused]] const Handle kept_loaded(frame.method->holder->mirror());
+    frame.method->holder->hold();
   }
   if (!request.monitors) return;
   const std::span<const Word> locks = locks_of(thread);

@@ -7,6 +7,7 @@
 
 #include "base/fatal.h"
 #include "base/options.h"
+#include "base/process.h"
 #include "classlib/jni/entry.h"
 
 namespace godwit::classlib {
@@ -75,13 +76,13 @@ GW_EXPORT int jio_snprintf(char* buffer, std::size_t size, const char* pattern, 
 }
 
 GW_EXPORT int jio_vfprintf(std::FILE* file, const char* pattern, va_list arguments) {
-  return std::vfprintf(file, pattern, arguments);
+  return process_hooks.print(file, pattern, arguments);
 }
 
 GW_EXPORT int jio_fprintf(std::FILE* file, const char* pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
-  const int length = std::vfprintf(file, pattern, arguments);
+  const int length = jio_vfprintf(file, pattern, arguments);
   va_end(arguments);
   return length;
 }

@@ -1,8 +1,8 @@
 // The natives of Runtime, System, Shutdown, the references and their like: the heap, the clocks and the process.
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/options.h"
+#include "base/process.h"
 #include "classlib/jni/entry.h"
 #include "classlib/system/registration.h"
 #include "vm/classes/loader.h"
@@ -46,7 +46,7 @@ void before_halt() {
 void halt(std::int32_t status) {
   const vm::BlockedScope blocked;
   vm::shut_down();
-  std::exit(status);
+  exit_process(status);
 }
 
 std::int64_t current_time_millis() { return wall_clock_now() / kNanosPerMilli; }

@@ -15,6 +15,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/java_thread.h"
+#include "vm/threads/method_entry.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::classlib {
@@ -44,7 +45,7 @@ void in_pieces(std::size_t size, bool backwards, Work work) {
   for (std::size_t done = 0; done < size; done += kPiece) {
     if (done != 0) vm::Thread::current().poll();
     const std::size_t piece = std::min(kPiece, size - done);
-    work(backwards ? size - done - piece : done, piece);
+    vm::guard_memory_access([&] { work(backwards ? size - done - piece : done, piece); });
   }
 }
 

@@ -67,6 +67,8 @@ class Class : public gc::Shape {
   bool is_hidden = false;
   /// Whether it overrides `finalize` with a body that does something.
   bool has_finalizer = false;
+  /// Whether its constructors may call Object's for an object with a finalizer. See objects/finalizers.h.
+  std::atomic<bool> constructs_finalizable = false;
   /// As Class.getModifiers gives them.
   std::uint16_t modifiers = 0;
 

@@ -49,6 +49,7 @@ enum class Hint : std::uint16_t {
   kScoped = 0x80,
   kIntrinsicCandidate = 0x100,
   kContended = 0x200,
+  kReservedStackAccess = 0x400,
 };
 
 template <typename Flag>

@@ -93,4 +93,22 @@ std::string to_standard_utf8(std::string_view modified) {
   return bytes;
 }
 
+std::string from_standard_utf8(std::string_view standard) {
+  std::string bytes;
+  for (std::size_t i = 0; i < standard.size(); ++i) {
+    const auto low_bits = [&](std::size_t offset) { return static_cast<unsigned>(standard[i + offset] & 0x3F); };
+    if ((standard[i] & 0xF8) == 0xF0 && i + 3 < standard.size()) {
+      const unsigned code = ((low_bits(0) & 7) << 18 | low_bits(1) << 12 | low_bits(2) << 6 | low_bits(3)) - 0x10000;
+      append_encoded(bytes, 0xD800 | (code >> 10 & 0x3FF), 3);
+      append_encoded(bytes, 0xDC00 | (code & 0x3FF), 3);
+      i += 3;
+    } else if (standard[i] == 0) {
+      append_encoded(bytes, 0, 2);
+    } else {
+      bytes += standard[i];
+    }
+  }
+  return bytes;
+}
+
 }  // namespace godwit::vm

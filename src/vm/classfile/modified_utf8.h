@@ -16,4 +16,7 @@ bool is_legal_modified_utf8(std::string_view bytes, bool allow_overlong);
 /// For text that leaves the VM. A lone surrogate becomes '?'.
 std::string to_standard_utf8(std::string_view modified);
 
+/// The reverse. What is malformed stays as it is.
+std::string from_standard_utf8(std::string_view standard);
+
 }  // namespace godwit::vm

@@ -14,6 +14,7 @@ constexpr auto kHints = std::to_array<std::pair<std::string_view, Hint>>({
     {"Ljdk/internal/vm/annotation/DontInline;", Hint::kDontInline},
     {"Ljdk/internal/vm/annotation/ChangesCurrentThread;", Hint::kChangesCurrentThread},
     {"Ljdk/internal/vm/annotation/Contended;", Hint::kContended},
+    {"Ljdk/internal/vm/annotation/ReservedStackAccess;", Hint::kReservedStackAccess},
     {"Ljdk/internal/reflect/CallerSensitive;", Hint::kCallerSensitive},
     {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Hint::kScoped},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::kLambdaFormCompiled},

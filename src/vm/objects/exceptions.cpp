@@ -1,6 +1,7 @@
 #include "vm/objects/exceptions.h"
 
 #include "base/fatal.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
@@ -88,7 +89,7 @@ Object* make_error_without_java(KnownClass& type, std::string_view message) {
 
 [[noreturn]] void fail_to_start(std::string_view advice) {
   print_error_line(format("Error occurred during initialization of VM\n{}", advice));
-  std::_Exit(1);
+  abandon_process(1);
 }
 
 }  // namespace

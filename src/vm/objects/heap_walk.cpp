@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "base/hash_map.h"
+#include "vm/classes/unloading/unloading.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/threads/safepoint.h"
@@ -51,11 +52,14 @@ void for_each_reachable_object(FunctionRef<void(Object*)> visit) {
   heap().strong_roots().for_each_chunk([&](std::span<gc::Slot> slots) {
     for (gc::Slot& slot : slots) reach(slot.load());
   });
+  const auto reach_class_root = [&](gc::Slot& slot) { reach(slot.load_weak(gc::Strength::kPhantom)); };
   for (Thread* thread : paused_threads()) thread->visit_roots(reach);
   while (!pending.empty()) {
     Object* object = pending.back();
     pending.pop_back();
     visit(object);
+    if (gc::Slot* keeper = object->shape().keeper) reach_class_root(*keeper);
+    if (object->shape().owns_roots) visit_owned_roots(*object, reach_class_root);
     gc::for_each_slot(*object, [&](gc::Slot& slot) { reach(load_from(object, slot)); });
   }
 }

@@ -25,6 +25,17 @@ void set_status(Object* java_thread, JavaStatus status) {
   if (holder != nullptr) holder_status.set(holder, status);
 }
 
+StatusScope::StatusScope(JavaStatus status)
+    : tally_(status == JavaStatus::kBlocked ? Thread::current().blocked : Thread::current().waited) {
+  tally_.begin();
+  set_status(Thread::current().carrier_thread, status);
+}
+
+StatusScope::~StatusScope() {
+  set_status(Thread::current().carrier_thread, JavaStatus::kRunnable);
+  tally_.end();
+}
+
 bool is_daemon_thread(Object* java_thread) { return known::holder_daemon.get(known::thread_holder.get(java_thread)); }
 
 bool is_virtual_thread(Object* java_thread) {

@@ -43,8 +43,11 @@ bool is_virtual_thread(Object* java_thread);
 /// The current thread has this status for the length of the scope, and is runnable after it.
 class StatusScope : Pinned {
  public:
-  explicit StatusScope(JavaStatus status) { set_status(Thread::current().carrier_thread, status); }
-  ~StatusScope() { set_status(Thread::current().carrier_thread, JavaStatus::kRunnable); }
+  explicit StatusScope(JavaStatus status);
+  ~StatusScope();
+
+ private:
+  WaitTally& tally_;
 };
 
 // Of the current thread.

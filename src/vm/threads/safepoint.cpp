@@ -110,7 +110,7 @@ void Thread::answer_requests() {
   GW_ASSERT(!NonReentrantScope::is_active());
   is_answering_ = true;
   for (;;) {
-    poll_limit = stack_limit;
+    poll_limit = usual_poll_limit();
     if (world == World::kPaused) {
       state = ThreadState::kBlocked;
       alert_requester();

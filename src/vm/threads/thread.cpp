@@ -44,11 +44,11 @@ Word* LockStack::find(const Object* object) const {
 
 Thread::Thread(Parker& own_parker)
     : Mutator(heap()),
-      stack_limit(lowest_address_of_own_stack() + kStackReserve),
+      stack_limit(lowest_address_of_own_stack() + kStackReserve - kLockReserve),
       parker(own_parker),
       os_thread(pthread_self()),
       os_id(gettid()) {
-  poll_limit = stack_limit;
+  poll_limit = usual_poll_limit();
   locks.grow();
 }
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "gc/mutator.h"
 #include "vm/frames/anchor.h"
 #include "vm/objects/handle.h"
@@ -53,13 +54,30 @@ struct LockStack {
   Word* find(const Object* object) const;
 };
 
+/// How often a thread has been in one kind of wait, and for how long. Others read it only while the thread is stopped.
+struct WaitTally {
+  std::int64_t count = 0;
+  Nanos time = 0;
+  Nanos since = 0;  // The start of the wait that is under way, or 0.
+
+  void begin() {
+    ++count;
+    since = monotonic_now();
+  }
+  void end() { *this = {count, until_now().time}; }
+  WaitTally until_now() const { return {count, since == 0 ? time : time + monotonic_now() - since}; }
+  void restart_timing() { *this = {count, 0, since == 0 ? 0 : monotonic_now()}; }
+};
+
 /// How far the present handshake has come with one thread. See safepoint.cpp.
 enum class HandshakeState : std::uint32_t { kNone, kPending, kClaimed, kClaimedAndAwaited };
 
 class Thread : public gc::Mutator {
  public:
-  /// C++ and C may use this much stack below `stack_limit`.
+  /// Ordinary Java frames leave this much of the stack unused. It is for C++ and C, but for the next.
   static constexpr std::size_t kStackReserve = 96 * kKiB;
+  /// The part of that above `stack_limit`. See method_entry.h.
+  static constexpr std::size_t kLockReserve = 8 * kKiB;
 
   static constexpr Address kWanted = ~Address{0};
 
@@ -69,7 +87,7 @@ class Thread : public gc::Mutator {
 
   // Read by generated code.
 
-  /// A poll is `stack pointer < poll_limit`. This is `stack_limit`, or kWanted if the thread is wanted.
+  /// A poll is `stack pointer < poll_limit`. This is `usual_poll_limit()`, or kWanted if the thread is wanted.
   std::atomic<Address> poll_limit = 0;
   /// Java frames below this are a StackOverflowError.
   Address stack_limit = 0;
@@ -98,6 +116,10 @@ class Thread : public gc::Mutator {
   std::atomic<HandshakeState> handshake = HandshakeState::kNone;
   /// The Java id of the virtual thread that is mounted here, or 0. Any thread may read it, and so may a signal handler.
   std::atomic<std::int64_t> virtual_thread_id = 0;
+  WaitTally blocked;  // For a monitor.
+  WaitTally waited;   // In `wait`, `sleep` or `park`.
+  /// An access has been skipped, and InternalError is due. See method_entry.h.
+  bool has_memory_fault = false;
 
   static Thread& current() { return static_cast<Thread&>(gc::Mutator::current()); }
   static Thread* current_or_null() { return static_cast<Thread*>(gc::Mutator::current_or_null()); }
@@ -137,6 +159,7 @@ class Thread : public gc::Mutator {
     poll();
   }
 
+  Address usual_poll_limit() const { return has_memory_fault ? kWanted - 1 : stack_limit + kLockReserve; }
   bool is_wanted() const { return poll_limit.load(std::memory_order_acquire) == kWanted; }
   bool is_safe() const { return state.load() != ThreadState::kRunning; }
   /// For a signal handler in this thread: whether its plain references are sure to be valid.

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/options.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "vm/classes/building/builder.h"
 #include "vm/classes/building/mirror.h"
@@ -38,10 +39,8 @@ ErrorName error_for(FormatError::Kind kind) {
 
 void print_loaded(const Class& type, std::string_view source) {
   const double seconds = static_cast<double>(monotonic_now() - first_load_time) / kNanosPerSecond;
-  const std::string line =
-      to_standard_utf8(format("[{:.3f}s][info][class,load] {} source: {}\n", seconds, type.java_name(), source));
-  static_cast<void>(std::fputs(line.c_str(), stdout));
-  static_cast<void>(std::fflush(stdout));
+  print_text(stdout, to_standard_utf8(
+                         format("[{:.3f}s][info][class,load] {} source: {}\n", seconds, type.java_name(), source)));
 }
 
 /// One attempt to define a class. The class has an arena of its own, so an attempt that fails gives its memory back.
@@ -106,7 +105,7 @@ class Definition {
     if (!type.is_hidden && &loader_.record(type) != &type) return false;
     count_loaded_class(type);
     godwit::publish([&] { return ClassDefined{&type, start_, monotonic_now()}; });
-    if (options().verbose_class) print_loaded(type, request_.source.empty() ? "__JVM_DefineClass__" : request_.source);
+    if (logs_classes) print_loaded(type, request_.source.empty() ? "__JVM_DefineClass__" : request_.source);
     return true;
   }
 
