@@ -34,3 +34,6 @@ if(GODWIT_SANITIZE)
   add_compile_options(-fsanitize=${GODWIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GODWIT_SANITIZE})
 endif()
+
+# Its loops are written to be vectorised. The VM checks the processor before it calls them.
+set_source_files_properties(src/classlib/routines/arrays.cpp PROPERTIES COMPILE_OPTIONS "-O3;-mavx2")

@@ -63,6 +63,7 @@ struct Options {
 
   // One switch for each optimisation.
   bool inlining = true;
+  bool intrinsics = true;
   bool class_hierarchy_analysis = true;
   bool receiver_profiles = true;
   bool speculation = true;

@@ -176,6 +176,7 @@ constexpr OptionRow kTable[] = {
     {"-XX:CompileCommand=<command>", add_compile_command, "exclude,Class::method or dontinline,Class::method"},
     {"-XX:+DeoptimizeALot", set_switch<&O::deoptimize_a_lot>, "leave compiled code at every place that allows it"},
     {"-XX:+Inline", set_switch<&O::inlining>, "inline calls"},
+    {"-XX:+InlineNatives", set_switch<&O::intrinsics>, "fold library calls, and use routines for them"},
     {"-XX:+UseCHA", set_switch<&O::class_hierarchy_analysis>, "bind calls of methods that no loaded class overrides"},
     {"-XX:+UseTypeProfile", set_switch<&O::receiver_profiles>, "test for the receivers that the interpreter saw"},
     {"-XX:+Speculate", set_switch<&O::speculation>, "leave out what has never run"},

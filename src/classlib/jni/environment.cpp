@@ -89,7 +89,7 @@ jobject pop_local_frame(JNIEnv*, jobject result) {
 Environment::Environment(vm::Thread& thread) : JNIEnv{&function_table()}, handles_(thread.handles) {}
 
 jobject Environment::new_local(Object* object) {
-  if (object == nullptr || deleted_.empty() || deleted_.back() < frames_.back().first_cell) return push_local(object);
+  if (object == nullptr || deleted_.empty() || deleted_.back() < frame_.first_cell) return push_local(object);
   const auto position = deleted_.back();
   deleted_.pop_back();
   handles_.cell_at(position) = object;
@@ -105,16 +105,15 @@ void Environment::delete_local(jobject reference) {
 }
 
 void Environment::pop_frame() {
-  if (frames_.size() > fixed_frames_) pop_frames_to(frames_.size() - 1);
+  if (frame_.depth == 0) return;
+  return_to(outer_frames_.back());
+  outer_frames_.pop_back();
 }
 
-void Environment::pop_frames_to(std::size_t count) {
-  const Frame oldest = frames_[count];
-  frames_.resize(count);
-  handles_.release_to(oldest.first_cell);
+void Environment::forget_released_cells() {
   // Cells of outer frames that were deleted meanwhile stay free.
-  const auto is_gone = [&](vm::HandleStack::Mark position) { return position >= oldest.first_cell; };
-  deleted_.erase(std::remove_if(deleted_.begin() + oldest.first_deleted, deleted_.end(), is_gone), deleted_.end());
+  const auto is_gone = [&](vm::HandleStack::Mark position) { return position >= frame_.first_cell; };
+  deleted_.erase(std::remove_if(deleted_.begin() + frame_.first_deleted, deleted_.end(), is_gone), deleted_.end());
 }
 
 JNIEnv* current_env() { return &Environment::current(); }

@@ -18,6 +18,13 @@ namespace godwit::classlib {
 
 /// Its methods are for its own thread, in the running state.
 class Environment : public JNIEnv, Pinned {
+  struct Frame {
+    vm::HandleStack::Mark first_cell;
+    std::uint32_t first_deleted;
+    /// How many frames PopLocalFrame may still pop.
+    std::uint32_t depth;
+  };
+
  public:
   explicit Environment(vm::Thread& thread);
 
@@ -39,25 +46,22 @@ class Environment : public JNIEnv, Pinned {
   jobject new_local(vm::Object* object);
   void delete_local(jobject reference);
 
-  void push_frame() { frames_.push_back({handles_.mark(), deleted_.size()}); }
+  void push_frame() { outer_frames_.push_back(std::exchange(frame_, next_frame(frame_.depth + 1))); }
   /// Does nothing if the running native method has pushed no frame.
   void pop_frame();
 
   /// The frame of one call of a native method, which takes with it any frames that the method left pushed.
   class MethodFrame : Pinned {
    public:
-    explicit MethodFrame(Environment& env) : env_(env), outer_fixed_frames_(env.fixed_frames_) {
-      env.push_frame();
-      env.fixed_frames_ = env.frames_.size();
-    }
+    explicit MethodFrame(Environment& env) : env_(env), outer_(std::exchange(env.frame_, env.next_frame(0))) {}
     ~MethodFrame() {
-      env_.pop_frames_to(env_.fixed_frames_ - 1);
-      env_.fixed_frames_ = outer_fixed_frames_;
+      while (env_.frame_.depth != 0) env_.pop_frame();
+      env_.return_to(outer_);
     }
 
    private:
     Environment& env_;
-    std::size_t outer_fixed_frames_;
+    Frame outer_;
   };
 
   static constexpr int kKindBits = 2;
@@ -65,20 +69,23 @@ class Environment : public JNIEnv, Pinned {
   static vm::HandleStack::Mark position_of(jobject local) { return (address_of(local) >> kKindBits) - 1; }
 
  private:
-  struct Frame {
-    vm::HandleStack::Mark first_cell;
-    std::size_t first_deleted;
-  };
-
   static jobject local_at(vm::HandleStack::Mark position) { return pointer_to<_jobject>((position + 1) << kKindBits); }
 
-  void pop_frames_to(std::size_t count);
+  Frame next_frame(std::uint32_t depth) const {
+    return {handles_.mark(), static_cast<std::uint32_t>(deleted_.size()), depth};
+  }
+  void return_to(const Frame& outer) {
+    handles_.release_to(frame_.first_cell);
+    if (!deleted_.empty()) forget_released_cells();
+    frame_ = outer;
+  }
+  void forget_released_cells();
 
   vm::HandleStack& handles_;
-  /// The first is the thread's own, for code that no native method has called.
-  std::vector<Frame> frames_{Frame{}};
-  /// How many of the frames PopLocalFrame must leave.
-  std::size_t fixed_frames_ = 1;
+  /// At first the thread's own, for code that no native method has called.
+  Frame frame_{};
+  /// Those that PushLocalFrame has covered.
+  std::vector<Frame> outer_frames_;
   /// Cells to use again, so that a loop which makes and deletes references does not grow the stack.
   std::vector<vm::HandleStack::Mark> deleted_;
 };

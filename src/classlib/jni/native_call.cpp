@@ -19,9 +19,8 @@ Word call_native(vm::Method& method, const Word* arguments) {
   Environment& env = Environment::of(thread);
   const bool is_static = method.is(Access::kStatic);
 
-  // These lie below the frame, where the native code cannot delete them. An exception is pending only if outer native
-  // code has called Java without clearing it.
-  const vm::HandleScope scope;
+  // These lie below the frame, where the native code cannot delete them, and go when the body returns. An exception is
+  // pending only if outer native code has called Java without clearing it.
   vm::Handle lock;
   if (method.is(Access::kSynchronized)) {
     lock = vm::Handle(is_static ? method.holder->mirror() : pointer_to<vm::Object>(arguments[0]));
@@ -31,7 +30,8 @@ Word call_native(vm::Method& method, const Word* arguments) {
 
   // No safepoint may come before every reference is in the frame.
   const Environment::MethodFrame frame(env);
-  CCall call;
+  CCall::Places places;
+  CCall call(places);
   call.add(address_of<JNIEnv>(&env), false);
   if (is_static) call.add(address_of(env.push_local(method.holder->mirror())), false);
   for (const vm::Type type : method.info->arguments) {

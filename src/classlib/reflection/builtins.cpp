@@ -4,6 +4,7 @@
 #include "classlib/reflection/callers.h"
 #include "classlib/reflection/classes.h"
 #include "vm/code/builtins.h"
+#include "vm/code/routines.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/exceptions.h"
 
@@ -36,6 +37,7 @@ void register_reflection_builtins() {
   using vm::kBuiltin;
   using vm::register_builtin;
   register_builtin("java/lang/Class", "isInstance", "", kBuiltin<is_instance>);
+  vm::register_routine("java/lang/Class", "isInstance", "", vm::kRoutine<is_instance>);
   register_builtin("java/lang/Class", "isAssignableFrom", "", kBuiltin<is_assignable_from>);
   register_builtin("java/lang/Class", "getSuperclass", "", kBuiltin<superclass>);
   register_builtin("java/lang/Class", "isHidden", "", kBuiltin<is_hidden>);

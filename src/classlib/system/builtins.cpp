@@ -1,5 +1,6 @@
 #include "classlib/system/builtins.h"
 
+#include "classlib/routines/routines.h"
 #include "classlib/system/registration.h"
 
 namespace godwit::classlib {
@@ -11,7 +12,9 @@ void register_builtins(std::string_view class_name, std::initializer_list<NamedB
 Word do_nothing(vm::Method& /*method*/, const Word* /*arguments*/) { return 0; }
 
 void register_system_builtins() {
-  register_copying_builtins();
+  register_copying();
+  register_array_routines();
+  register_math();
   register_thread_builtins();
   register_runtime_builtins();
   register_unsafe_builtins();

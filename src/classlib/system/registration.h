@@ -18,7 +18,6 @@ void register_builtins(std::string_view class_name, std::initializer_list<NamedB
 /// For a method with nothing to do here, whose result, if it has one, is zero, false or null.
 Word do_nothing(vm::Method& method, const Word* arguments);
 
-void register_copying_builtins();
 void register_thread_builtins();
 void register_runtime_builtins();
 void register_unsafe_builtins();

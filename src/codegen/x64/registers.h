@@ -29,6 +29,9 @@ inline constexpr Xmm kScratchXmm = x86::xmm15;
 inline constexpr std::array<x86::Gpq, vm::kRegisterArguments> kArgumentRegisters{x86::rdi, x86::rsi, x86::r8,
                                                                                  x86::r9,  x86::r10, x86::r11};
 
+/// What a C function keeps, besides the thread.
+inline constexpr std::array kKeptByRoutines{x86::rbx, x86::rbp, x86::r12, x86::r13, x86::r14};
+
 /// The part of a register that a value of this type fills.
 inline Gp sized(const Gp& reg, vm::Type type) { return vm::size_shift_of(type) == 3 ? Gp(reg.r64()) : Gp(reg.r32()); }
 

@@ -28,6 +28,7 @@ class StubWriter {
       define(generated_stubs.leaves[leaf]);
       write_leaf(function_of(static_cast<Leaf>(leaf)));
     }
+    write_call_routine();
     write_forwarder(generated_stubs.deoptimize, kVmFunction<slow::deoptimize>);
     write_forwarder(points_.deoptimize_on_return, kVmFunction<slow::deoptimize_on_return>);
     write_stand_in(points_.first_call, kVmFunction<slow::first_call>);
@@ -126,6 +127,19 @@ class StubWriter {
     call_cpp(function);
     as_.mov(vm_argument(0), rax);
     restore_registers_and_return();
+  }
+
+  void write_call_routine() {
+    constexpr std::array kCArguments{rdi, rsi, rdx, rcx, x86::r8, x86::r9};
+    as_.align(asmjit::AlignMode::kCode, 32);
+    define(generated_stubs.call_routine);
+    as_.mov(GW_THREAD(frames.anchor), rsp);
+    for (std::size_t i = 0; i < kCArguments.size(); ++i) as_.move(kCArguments[i], kArgumentRegisters[i]);
+    as_.and_(rsp, -16);
+    as_.call(rax);
+    as_.mov(rsp, GW_THREAD(frames.anchor));
+    as_.mov(GW_THREAD(frames.anchor), 0);
+    as_.ret();
   }
 
   /// Passes rax to `function`.

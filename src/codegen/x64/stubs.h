@@ -12,6 +12,8 @@ struct Stubs {
   Address call_vm;
   /// Each runs one Leaf, leaves its result in `vm_argument(0)` and keeps every register but the flags.
   std::array<Address, kLeafCount> leaves;
+  /// Runs the vm::Routine's function that is in rax, on Java's argument registers. It keeps kKeptByRoutines.
+  Address call_routine;
   /// Called from an exit of compiled code.
   Address deoptimize;
 

@@ -8,6 +8,7 @@
 #include "jit/builder/builder.h"
 #include "jit/builder/flow.h"
 #include "jit/builder/graph_writer.h"
+#include "vm/code/routines.h"
 
 namespace godwit::jit {
 
@@ -34,6 +35,13 @@ struct Reading {
   std::vector<FrameState::Entry> entries{};  // Scratch.
 };
 
+/// The keys of a switch from `first` up to the next range's, which all go the same way.
+struct CaseRange {
+  std::int32_t first;
+  std::optional<OpIndex> target;  // None if it is left out.
+  std::uint64_t taken;
+};
+
 class MethodReader {
  public:
   MethodReader(Reading& reading, vm::Body& body, MethodReader* caller);
@@ -54,6 +62,8 @@ class MethodReader {
   void go_to(OpIndex target) { jump(writer_.end_with_goto(slots_), target); }
   void read_branch();
   void read_switch();
+  void search_cases(std::span<const CaseRange> ranges, std::vector<Edge>& unseen);
+  void take_case(Edge edge, const CaseRange& range, std::vector<Edge>& unseen);
   void read_return();
   void add_guard(Opcode code, Type type, Node* left, Node* right, bool exits_if);
   void leave_for_interpreter();
@@ -82,6 +92,7 @@ class MethodReader {
   vm::Method* devirtualize(vm::Method& resolved, const Node* receiver);
   void call_by_profile(vm::Method& resolved, std::span<Node* const> arguments, std::vector<Edge>& results);
   void call_exact(vm::Method& method, std::span<Node* const> arguments, std::vector<Edge>& results);
+  void call_routine(const vm::Routine& routine, std::span<Node* const> arguments, std::vector<Edge>& results);
   void add_call(Opcode code, Node* target, std::span<Node* const> arguments, std::vector<Edge>& results);
   void finish_call(std::vector<Edge> results);
   bool should_inline(vm::Method& callee) const;

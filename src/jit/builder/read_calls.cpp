@@ -42,7 +42,7 @@ void MethodReader::read_call(Node* link) {
 
 /// The few methods whose meaning depends on what the compiler knows.
 bool MethodReader::fold_library_call(const Method& method, std::span<Node* const> arguments) {
-  if (!method.has(vm::Hint::kIntrinsicCandidate)) return false;
+  if (!method.has(vm::Hint::kIntrinsicCandidate) || !options().intrinsics) return false;
   const auto is = [&](std::string_view holder, std::string_view name) {
     return method.name() == name && method.holder->name == holder;
   };
@@ -57,6 +57,12 @@ bool MethodReader::fold_library_call(const Method& method, std::span<Node* const
     result = arguments[0];
   } else if (is("java/lang/Class", "isInstance") && known_class() != nullptr) {
     result = instance_test(arguments[1], writer_.address(known_class()));
+  } else if (is("jdk/internal/reflect/Reflection", "getCallerClass") && caller_ != nullptr) {
+    // Only the boot loader's classes and lambda forms pass calls on for others.
+    const vm::Class& asked_for = *caller_->body_.method->holder;
+    const bool may_relay = asked_for.loader->is_boot() || asked_for.is_hidden;
+    if (body_.method->has(vm::Hint::kCallerSensitive) && !may_relay)
+      result = writer_.object(asked_for.mirror(), asked_for.mirror_slot);
   } else if (is("java/lang/reflect/Array", "newArray") && known_class() != nullptr) {
     const vm::Class* array = known_class()->existing_array_class();
     if (array != nullptr) result = allocate_array(arguments[1], writer_.address(array), array->component->type);
@@ -125,10 +131,27 @@ bool MethodReader::should_inline(Method& callee) const {
 }
 
 void MethodReader::call_exact(Method& method, std::span<Node* const> arguments, std::vector<Edge>& results) {
+  const vm::Routine* routine = options().intrinsics ? vm::find_routine(method) : nullptr;
+  if (routine != nullptr && (!routine->may_decline || may_speculate()))
+    return call_routine(*routine, arguments, results);
   if (!should_inline(method)) return add_call(Opcode::kInvokeExact, writer_.address(&method), arguments, results);
   std::vector<Edge> returns = MethodReader(reading_, *method.body, this).read_inlined(arguments);
   std::move(returns.begin(), returns.end(), std::back_inserter(results));
   move_to(index_);
+}
+
+void MethodReader::call_routine(const vm::Routine& routine, std::span<Node* const> arguments,
+                                std::vector<Edge>& results) {
+  std::vector<Node*> in(arguments.begin(), arguments.end());
+  in.push_back(writer_.constant(Type::kLong, address_of(routine.function)));
+  Node* result = writer_.add(Opcode::kRoutine, routine.may_decline ? Type::kLong : op().type, in);
+  if (routine.may_decline) {
+    add_guard(Opcode::kIfEq, Type::kLong, result, writer_.constant(Type::kLong, vm::Routine::kDeclined), true);
+  }
+  if (routine.effect == vm::Effect::kWritesArrays) {
+    for (int type = 0; type < vm::kTypeCount; ++type) writer_.note_store(memory_group_of(static_cast<Type>(type)));
+  }
+  results.push_back(writer_.end_with_goto({result}));
 }
 
 void MethodReader::add_call(Opcode code, Node* target, std::span<Node* const> arguments, std::vector<Edge>& results) {

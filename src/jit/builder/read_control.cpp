@@ -1,6 +1,7 @@
 // Blocks, loops and branches.
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/options.h"
 #include "jit/builder/folding.h"
@@ -15,6 +16,9 @@ constexpr std::size_t kLargestPeeledLoop = 80;
 
 /// A way that a branch has never gone is left out once it has gone the other way this often.
 constexpr std::uint64_t kEnoughToPrune = 20;
+
+/// An indirect jump costs as much as several branches, and is predicted less well.
+constexpr std::size_t kMostRangesSearched = 16;
 
 bool is_rare(std::uint64_t count, std::uint64_t total) { return count * 50 < total || (count == 0 && total > 0); }
 
@@ -196,21 +200,64 @@ void MethodReader::read_switch() {
   for (std::uint32_t way = 0; way < count; ++way) total += taken(way);
   const bool prunes = may_speculate() && (total == 0 || total >= kEnoughToPrune);
 
-  writer_.add(Opcode::kSwitch, Type::kVoid, {input(0)})->bits = count - 1;
+  const auto case_at = [&](std::uint32_t way, std::int32_t key) {
+    const bool is_left_out = prunes && taken(way) == 0;
+    return CaseRange{key, is_left_out ? std::nullopt : std::optional(body_.code.target_of(first_case + way)),
+                     total == 0 ? 1 : taken(way)};
+  };
+  std::vector<CaseRange> ranges{case_at(count - 1, INT32_MIN)};
+  for (std::uint32_t way = 0; way < count; ++way) {
+    const CaseRange next = case_at(way, static_cast<std::int32_t>(way));
+    if (next.target != ranges.back().target) ranges.push_back({next.first, next.target, 0});
+    ranges.back().taken += next.taken;
+  }
+
   std::vector<Edge> unseen;
-  for (Edge& edge : writer_.end_block(count)) {
-    const std::uint32_t way = edge.successor;
-    edge.is_cold |= total > 0 && taken(way) == 0;
-    edge.values = slots_;
-    if (prunes && taken(way) == 0) {
-      unseen.push_back(std::move(edge));
-    } else {
-      jump(std::move(edge), body_.code.target_of(first_case + way));
+  if (ranges.size() <= kMostRangesSearched) {
+    search_cases(ranges, unseen);
+  } else {
+    writer_.add(Opcode::kSwitch, Type::kVoid, {input(0)})->bits = count - 1;
+    for (Edge& edge : writer_.end_block(count)) {
+      const CaseRange single = case_at(edge.successor, 0);
+      take_case(std::move(edge), single, unseen);
     }
   }
   if (unseen.empty()) return;
   writer_.join(unseen);
   leave_for_interpreter();
+}
+
+/// A binary search whose halves weigh the same, so that common cases take few steps.
+void MethodReader::search_cases(std::span<const CaseRange> ranges, std::vector<Edge>& unseen) {
+  if (ranges.size() == 1) return take_case(writer_.end_with_goto({}), ranges.front(), unseen);
+  const auto weight = [](std::span<const CaseRange> some) {
+    return std::accumulate(some.begin(), some.end(), 0.0,
+                           [](double sum, const CaseRange& each) { return sum + each.taken; });
+  };
+  const auto imbalance = [&](std::size_t at) {
+    return std::abs(weight(ranges.first(at)) - weight(ranges.subspan(at)));
+  };
+  std::size_t middle = ranges.size() / 2;
+  for (std::size_t at = 1; at < ranges.size(); ++at) {
+    if (imbalance(at) < imbalance(middle)) middle = at;
+  }
+  writer_.add(Opcode::kIfGe, Type::kInt, {input(0), writer_.constant(Type::kInt, ranges[middle].first)});
+  std::vector<Edge> ways = writer_.end_block(2);
+  for (const auto& [way, half] : {std::pair(1, ranges.first(middle)), std::pair(0, ranges.subspan(middle))}) {
+    ways[way].is_cold |= weight(half) == 0;
+    if (half.size() == 1) {
+      take_case(std::move(ways[way]), half.front(), unseen);
+    } else {
+      writer_.join(std::span(&ways[way], 1));
+      search_cases(half, unseen);
+    }
+  }
+}
+
+void MethodReader::take_case(Edge edge, const CaseRange& range, std::vector<Edge>& unseen) {
+  edge.is_cold |= range.taken == 0;
+  edge.values = slots_;
+  range.target ? jump(std::move(edge), *range.target) : unseen.push_back(std::move(edge));
 }
 
 void MethodReader::read_return() {

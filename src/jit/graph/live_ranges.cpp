@@ -28,7 +28,8 @@ void LiveRanges::find_uses(Block& block) {
     need(value);
     ValueInfo& info = values_[value->id];
     info.uses.push_back(step_);
-    if (info.consumer == nullptr && (user->code == Opcode::kPhi || user->is_call())) info.consumer = user;
+    const bool has_a_say = user->code == Opcode::kPhi || user->code == Opcode::kRoutine || user->is_call();
+    if (info.consumer == nullptr && has_a_say) info.consumer = user;
   };
 
   blocks_[block.id].first = step_ + 1;

@@ -174,7 +174,7 @@ Register Allocator::preferred_register(const Node* value) const {
   };
   const Node* consumer = ranges_.consumer_of(*value);
   if (consumer == nullptr) return kNoRegister;
-  if (consumer->is_call()) {
+  if (consumer->code != Opcode::kPhi) {
     return argument_register(std::find(consumer->inputs.begin(), consumer->inputs.end(), value) -
                              consumer->inputs.begin());
   }
@@ -241,9 +241,14 @@ void Allocator::define_parameter() {
 
 // Calls.
 
+bool Allocator::survives_call(Register reg) const {
+  const auto& kept = codegen::kKeptByRoutines;
+  return node_->code == Opcode::kRoutine && std::find(kept.begin(), kept.end(), operand_of(reg)) != kept.end();
+}
+
 void Allocator::spill_for_call() {
   for (const Node* holder : holders_) {
-    if (holder != nullptr && !ends_here(holder)) spill(holder);
+    if (holder != nullptr && !ends_here(holder) && !survives_call(values_[holder->id].place.reg)) spill(holder);
   }
 }
 
@@ -252,7 +257,7 @@ void Allocator::forget_registers() {
     if (ends_here(input)) release(input);
   }
   for (const Node* holder : holders_) {
-    if (holder != nullptr) assign(holder, kNoRegister);
+    if (holder != nullptr && !survives_call(values_[holder->id].place.reg)) assign(holder, kNoRegister);
   }
   held_ = 0;
 }

@@ -41,7 +41,7 @@ class Allocator {
 
   /// Before a call: puts every value that outlives it into memory.
   void spill_for_call();
-  /// After the arguments are moved: nothing is in a register any more.
+  /// After the arguments are moved: nothing is in a register any more. A routine leaves some, here and above.
   void forget_registers();
 
   /// What must happen on the way to a successor of the current block.
@@ -75,6 +75,7 @@ class Allocator {
   void assign_slot(const Node* value);
   codegen::Mem slot_of(const Node* value) const;
   Register take_register(ValueKind kind, Register preferred = kNoRegister);
+  bool survives_call(Register reg) const;
   Register preferred_register(const Node* value) const;
   Step distance_to_use(const Node* value) const;
   Entry plan_join(const Block::Successor& successor) const;

@@ -146,7 +146,7 @@ class NodeEmitter final : public codegen::Emitter {
   void call(const Operand& target) override {
     as.emit(x86::Inst::kIdCall, target);
     finish_call(Kind::kCompletes);
-    if (allocator_.has_used_result()) move_word(as, operand_of(allocator_.result(false)), x86::rax);
+    take_returned_value();
   }
 
   void call_vm(codegen::VmFunction function) override {
@@ -179,6 +179,11 @@ class NodeEmitter final : public codegen::Emitter {
       case Opcode::kParameter: return allocator_.define_parameter();
       case Opcode::kGoto: return go_to(node_->block->successors.front());
       case Opcode::kDeoptimize: return call_deoptimize(Kind::kSpeculation);
+      case Opcode::kRoutine:
+        pass_arguments();
+        as.load_constant(x86::rax, inputs.back()->bits);
+        as.call_code(codegen::stubs().call_routine);
+        return take_returned_value();
       case Opcode::kLink: {
         const std::optional<Gp> only_for = inputs.empty() ? std::nullopt : std::optional(gp(0));
         return load_link(*this, result(), only_for);
@@ -190,6 +195,10 @@ class NodeEmitter final : public codegen::Emitter {
         }
         emit_operation(*this);
     }
+  }
+
+  void take_returned_value() {
+    if (allocator_.has_used_result()) move_word(as, operand_of(allocator_.result(false)), x86::rax);
   }
 
   /// Lets the frame leave before a node that could fail, even if it would not.

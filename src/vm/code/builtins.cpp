@@ -1,28 +1,59 @@
+// The tables of builtins and of routines.
 #include "vm/code/builtins.h"
 
 #include <vector>
 
 #include "base/hash_map.h"
 #include "vm/classes/loader.h"
+#include "vm/code/routines.h"
 
 namespace godwit::vm {
 namespace {
 
-struct Builtin {
-  std::string_view name;
-  std::string_view descriptor;
-  NativeBody body;
+/// Something for each of a few methods of the boot loader's classes.
+template <typename Value>
+class MethodTable {
+ public:
+  void add(std::string_view class_name, std::string_view name, std::string_view descriptor, const Value& value) {
+    by_class_[class_name].push_back({name, descriptor, value});
+  }
+
+  const Value* find(const Method& method) const {
+    if (!method.holder->loader->is_boot()) return nullptr;
+    const auto found = by_class_.find(method.holder->name);
+    if (found == by_class_.end()) return nullptr;
+    for (const Row& row : found->second) {
+      if (row.name == method.name() && (row.descriptor.empty() || row.descriptor == method.descriptor()))
+        return &row.value;
+    }
+    return nullptr;
+  }
+
+ private:
+  struct Row {
+    std::string_view name;
+    std::string_view descriptor;
+    Value value;
+  };
+
+  HashMap<std::string_view, std::vector<Row>> by_class_;
 };
 
-/// Never destroyed: daemon threads go on calling methods while the process exits.
-auto& builtins_by_class = *new HashMap<std::string_view, std::vector<Builtin>>;
+// Never destroyed: daemon threads go on calling methods while the process exits.
+auto& builtins = *new MethodTable<NativeBody>;
+auto& routines = *new MethodTable<Routine>;
 NativeBody registered_jni_caller = nullptr;
 
 }  // namespace
 
 void register_builtin(std::string_view class_name, std::string_view name, std::string_view descriptor,
                       NativeBody body) {
-  builtins_by_class[class_name].push_back({name, descriptor, body});
+  builtins.add(class_name, name, descriptor, body);
+}
+
+void register_routine(std::string_view class_name, std::string_view name, std::string_view descriptor,
+                      const Routine& routine) {
+  routines.add(class_name, name, descriptor, routine);
 }
 
 void register_jni_caller(NativeBody body) { registered_jni_caller = body; }
@@ -30,15 +61,10 @@ void register_jni_caller(NativeBody body) { registered_jni_caller = body; }
 NativeBody jni_caller() { return registered_jni_caller; }
 
 NativeBody find_builtin(const Method& method) {
-  if (!method.holder->loader->is_boot()) return nullptr;
-  const auto found = builtins_by_class.find(method.holder->name);
-  if (found == builtins_by_class.end()) return nullptr;
-  for (const Builtin& builtin : found->second) {
-    if (builtin.name == method.name() && (builtin.descriptor.empty() || builtin.descriptor == method.descriptor())) {
-      return builtin.body;
-    }
-  }
-  return nullptr;
+  const NativeBody* body = builtins.find(method);
+  return body != nullptr ? *body : nullptr;
 }
+
+const Routine* find_routine(const Method& method) { return routines.find(method); }
 
 }  // namespace godwit::vm

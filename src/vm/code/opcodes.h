@@ -123,6 +123,7 @@
   /* These come in no type, because only the compiler makes them. */                                                   \
   X(Link,            "J", "*",    0,         kThrows)                                                                  \
   X(CheckNull,       "",  "R",    0,         kThrows)                                                                  \
+  X(Routine,         "T", "*",    0,         0)                                                                        \
   X(IfClass,         "",  "RJ",   0,         kJumps)                                                                   \
   X(Deoptimize,      "",  "",     0,         kEnds)                                                                    \
   X(Parameter,       "T", "",     0,         0)                                                                        \

@@ -5,7 +5,6 @@
 // fourteen registers and then a structure too large for registers, and as if it returned both rax and xmm0.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -14,7 +13,20 @@
 namespace godwit::classlib {
 
 class CCall {
+  static constexpr std::size_t kFewWords = 4;
+  /// A Java method has at most 255 arguments, and the registers take more than the two that JNI adds.
+  static constexpr std::size_t kMaxWords = 256;
+
  public:
+  /// Apart from the counts, which can then stay in registers. Places that are not filled are passed but never read.
+  struct Places {
+    std::array<Word, 6> general;
+    std::array<double, 8> vector;
+    std::array<Word, kMaxWords> stack;
+  };
+
+  explicit CCall(Places& places) : general_(places.general), vector_(places.vector), stack_(places.stack) {}
+
   void add(Word bits, bool is_floating) {
     if (!is_floating && general_count_ < general_.size()) {
       general_[general_count_++] = bits;
@@ -32,10 +44,6 @@ class CCall {
   }
 
  private:
-  static constexpr std::size_t kFewWords = 4;
-  /// A Java method has at most 255 arguments, and the registers take more than the two that JNI adds.
-  static constexpr std::size_t kMaxWords = 256;
-
   struct Result {
     Word rax;
     double xmm0;
@@ -46,17 +54,16 @@ class CCall {
     using Stack = std::array<Word, kWords>;
     using Function = Result(Word, Word, Word, Word, Word, Word,  //
                             double, double, double, double, double, double, double, double, Stack);
-    Stack stack{};
-    std::copy_n(stack_.begin(), stack_count_, stack.begin());
+    const auto& stack = reinterpret_cast<const Stack&>(stack_);
     const auto& [rdi, rsi, rdx, rcx, r8, r9] = general_;
     const auto& [xmm0, xmm1, xmm2, xmm3, xmm4, xmm5, xmm6, xmm7] = vector_;
     return reinterpret_cast<Function*>(function)(rdi, rsi, rdx, rcx, r8, r9,  //
                                                  xmm0, xmm1, xmm2, xmm3, xmm4, xmm5, xmm6, xmm7, stack);
   }
 
-  std::array<Word, 6> general_{};
-  std::array<double, 8> vector_{};
-  std::array<Word, kMaxWords> stack_;
+  std::array<Word, 6>& general_;
+  std::array<double, 8>& vector_;
+  std::array<Word, kMaxWords>& stack_;
   std::size_t general_count_ = 0;
   std::size_t vector_count_ = 0;
   std::size_t stack_count_ = 0;

@@ -4,7 +4,9 @@
 #include <cstring>
 
 #include "base/text.h"
-#include "classlib/system/registration.h"
+#include "classlib/routines/routines.h"
+#include "vm/code/builtins.h"
+#include "vm/code/routines.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
@@ -24,8 +26,13 @@ constinit vm::KnownClass cloneable{"java/lang/Cloneable"};
 /// A longer copy polls between pieces of this size, so that it delays no safepoint.
 constexpr std::size_t kPieceBytes = 128 * kKiB;
 
+bool is_in_bounds(Array* from, std::int32_t from_index, Array* to, std::int32_t to_index, std::int32_t count) {
+  return (from_index | to_index | count) >= 0 && from_index <= from->length - count && to_index <= to->length - count;
+}
+
 /// Of elements that need no check. No safepoint.
-void copy_piece(Object* from, std::size_t from_index, Object* to, std::size_t to_index, std::size_t count) {
+[[gnu::always_inline]] inline void copy_piece(Object* from, std::size_t from_index, Object* to, std::size_t to_index,
+                                              std::size_t count) {
   const gc::Shape& shape = from->shape();
   auto* source = &from->at<std::byte>(Array::kDataOffset + (from_index << shape.element_shift));
   auto* target = &to->at<std::byte>(Array::kDataOffset + (to_index << shape.element_shift));
@@ -96,15 +103,21 @@ void check_array_types(const Class& source, const Class& target) {
                        source.java_name(), target.java_name()));
 }
 
+/// Returns false, having copied nothing, if the element does not fit.
+bool copy_if_fitting(Array* from, std::size_t from_index, Array* to, std::size_t to_index) {
+  Object* element = from->elements<gc::Slot>()[from_index].load();
+  if (element != nullptr && !vm::is_instance(element, *Class::of(to).component)) return false;
+  to->elements<gc::Slot>()[to_index].store(element);
+  return true;
+}
+
 [[gnu::noinline]] void copy_checking_each(Handle from, std::size_t from_index, Handle to, std::size_t to_index,
                                           std::size_t count) {
-  const Class& wanted = *Class::of(to.get()).component;
   vm::Thread& thread = vm::Thread::current();
   for (std::size_t i = 0; i < count; ++i) {
-    Object* element = from.array()->elements<gc::Slot>()[from_index + i].load();
-    if (element != nullptr && !vm::is_instance(element, wanted))
-      throw_wrong_element(*Class::of(from.get()).component, wanted);
-    to.array()->elements<gc::Slot>()[to_index + i].store(element);
+    if (!copy_if_fitting(from.array(), from_index + i, to.array(), to_index + i)) {
+      throw_wrong_element(*Class::of(from.get()).component, *Class::of(to.get()).component);
+    }
     thread.poll();
   }
 }
@@ -116,11 +129,29 @@ void array_copy(Array* from, std::int32_t from_index, Array* to, std::int32_t to
   if (!is_same_kind) [[unlikely]] {
     check_array_types(source, target);
   }
-  if ((from_index | to_index | count) < 0 || from_index > from->length - count || to_index > to->length - count) {
-    throw_out_of_bounds(from, from_index, to, to_index, count);
-  }
+  if (!is_in_bounds(from, from_index, to, to_index, count)) throw_out_of_bounds(from, from_index, to, to_index, count);
   if (is_same_kind || source.is_subtype_of(target)) return copy_elements(from, from_index, to, to_index, count);
   copy_checking_each(Handle(from), from_index, Handle(to), to_index, count);
+}
+
+/// What it has copied before it declines, `array_copy` copies again.
+vm::Done copy_quickly(Array* from, std::int32_t from_index, Array* to, std::int32_t to_index, std::int32_t count) {
+  if (from == nullptr || to == nullptr) return std::nullopt;
+  const Class& source = Class::of(from);
+  const Class& target = Class::of(to);
+  if (!source.is_array() || source.kind != target.kind || !is_in_bounds(from, from_index, to, to_index, count) ||
+      static_cast<std::size_t>(count) << source.element_shift > kPieceBytes) {
+    return std::nullopt;
+  }
+  if (&source == &target || source.is_subtype_of(target)) {
+    copy_piece(from, from_index, to, to_index, count);
+    return true;
+  }
+  if (source.kind != gc::ShapeKind::kReferenceArray) return std::nullopt;
+  for (std::int32_t i = 0; i < count; ++i) {
+    if (!copy_if_fitting(from, from_index + i, to, to_index + i)) return std::nullopt;
+  }
+  return true;
 }
 
 Object* clone_instance(Class& type, Handle original) {
@@ -150,9 +181,10 @@ Object* clone(Handle original) {
 
 }  // namespace
 
-void register_copying_builtins() {
-  register_builtins("java/lang/System", {{"arraycopy", vm::kBuiltin<array_copy>}});
-  register_builtins("java/lang/Object", {{"clone", vm::kBuiltin<clone>}});
+void register_copying() {
+  vm::register_builtin("java/lang/System", "arraycopy", {}, vm::kBuiltin<array_copy>);
+  vm::register_routine("java/lang/System", "arraycopy", {}, vm::kRoutine<copy_quickly, vm::Effect::kWritesArrays>);
+  vm::register_builtin("java/lang/Object", "clone", {}, vm::kBuiltin<clone>);
 }
 
 }  // namespace godwit::classlib
