@@ -108,28 +108,38 @@ void call_known(Emitter& e, const Method& method) {
   e.call(entry_of_method());
 }
 
+// These two go from the resolved method in rcx, its index in rbx and the class in rax to the callee in rax and its code
+// in rdx. The first takes the flags of a comparison of the method's Dispatch with kVirtual.
+
+void select_outside_itable(Assembler& as) {
+  const Label direct = as.newLabel();
+  as.short_().jb(direct);
+  as.mov(rcx, x86::qword_ptr(rax, x86::rbx, 3, sizeof(vm::Class)));
+  as.bind(direct);
+  as.mov(rax, rcx);
+  as.mov(rdx, entry_of_method());
+}
+
+void select_unknown_in_itable(Assembler& as) {
+  as.mov(x86::rbp, word_at(rcx, offsetof(Method, holder)));
+  select_in_itable(as, rcx, x86::rbp, x86::rbx);
+}
+
 /// The resolved method is in rcx.
 void call_unknown(Emitter& e) {
   Assembler& as = e.as;
-  const Label not_virtual = as.newLabel();
-  const Label direct = as.newLabel();
-  const Label selected = as.newLabel();
+  const bool expects_itable = e.code == Opcode::kInvokeInterface;
+  const Label unexpected = as.newLabel();
   load_class(as, rax, kReceiver);
   if (e.profiles() && about(e.code).has(vm::Trait::kLinks)) record_receiver(e);
   as.mov(x86::ebx, int_at(rcx, offsetof(Method, dispatch_index)));
   as.cmp(byte_at(rcx, offsetof(Method, dispatch)), static_cast<int>(Dispatch::kVirtual));
-  as.ja(not_virtual);
-  as.mov(rdx, rcx);
-  as.jb(direct);
-  as.mov(rdx, x86::qword_ptr(rax, x86::rbx, 3, sizeof(vm::Class)));
-  as.bind(direct);
-  as.mov(rax, rdx);
-  as.mov(rdx, entry_of_method());
-  as.bind(selected);
+  as.j(expects_itable ? CondCode::kBE : CondCode::kA, unexpected);
+  (expects_itable ? select_unknown_in_itable : select_outside_itable)(as);
+  const Label selected = as.here();
   {
-    const Cold cold(as, not_virtual);
-    as.mov(x86::rbp, word_at(rcx, offsetof(Method, holder)));
-    select_in_itable(as, rcx, x86::rbp, x86::rbx);
+    const Cold cold(as, unexpected);
+    (expects_itable ? select_outside_itable : select_unknown_in_itable)(as);
     as.jmp(selected);
   }
   e.call(rdx);

@@ -1,7 +1,6 @@
 #include "interp/x64/handler_emitter.h"
 
 #include "base/options.h"
-#include "vm/code/body.h"
 
 namespace godwit::interp {
 namespace {
@@ -195,7 +194,13 @@ void HandlerEmitter::jump_to_case() {
 }
 
 void HandlerEmitter::leave() {
-  as.mov(x86::ecx, int_at(kBody, offsetof(vm::Body, frame_bytes)));
+  const Label unusual = as.newLabel();
+  as.cmp(frame_bytes(), vm::InterpretedFrame::kUsualBytes);
+  as.short_().jne(unusual);
+  as.add(x86::rsp, vm::InterpretedFrame::kUsualBytes);
+  as.ret();
+  as.bind(unusual);
+  as.mov(x86::ecx, frame_bytes());
   as.add(x86::rsp, rcx);
   as.ret();
   has_ended_ = true;
@@ -220,6 +225,14 @@ void HandlerEmitter::pass_arguments() {
 
 void HandlerEmitter::call(const Operand& target) {
   as.mov(saved_op(), kOp);
+  // A test and a direct call are quicker than an indirect call that has had many targets.
+  const Label elsewhere = as.newLabel();
+  as.lea(kResult, x86::ptr(method_entry_));
+  as.emit(x86::Inst::kIdCmp, kResult, target);
+  as.short_().jne(elsewhere);
+  as.call(method_entry_);
+  finish_call();
+  as.bind(elsewhere);
   as.emit(x86::Inst::kIdCall, target);
   finish_call();
 }

@@ -3,7 +3,7 @@
 
 #include "codegen/x64/emitter.h"
 #include "codegen/x64/stubs.h"
-#include "vm/code/register_code.h"
+#include "vm/code/body.h"
 #include "vm/frames/frame.h"
 
 namespace godwit::interp {
@@ -22,6 +22,7 @@ inline constexpr x86::Gpq kBody = x86::r13;
 
 inline Mem saved_op() { return codegen::word_at(x86::rsp, offsetof(vm::InterpretedFrame, op)); }
 inline Mem saved_body() { return codegen::word_at(x86::rsp, offsetof(vm::InterpretedFrame, body)); }
+inline Mem frame_bytes() { return codegen::int_at(kBody, offsetof(vm::Body, frame_bytes)); }
 inline Mem slot_at(const Gp& index) { return x86::qword_ptr(x86::rsp, index, 3, sizeof(vm::InterpretedFrame)); }
 inline Mem buffered_argument(const Gp& index) {
   return x86::qword_ptr(codegen::kThread, index, 3, offsetof(vm::Thread, arguments));
@@ -31,6 +32,8 @@ class HandlerEmitter final : public codegen::Emitter {
  public:
   HandlerEmitter(codegen::Assembler& assembler, Address dispatch_table);
 
+  /// Where a call of an interpreted method goes.
+  Label method_entry() const { return method_entry_; }
   void write_handler(vm::Opcode opcode, vm::Type own_type, vm::Form form);
   /// What follows a call: stores rax as the result of the frame's operation, and goes on with the next.
   void finish_call();
@@ -73,6 +76,7 @@ class HandlerEmitter final : public codegen::Emitter {
   Address dispatch_table_;
   bool profiles_;
   std::array<Label, codegen::kThrowingChecks> faults_;
+  Label method_entry_ = as.newLabel();
 
   // The handler that is being written.
   vm::Form form_{};

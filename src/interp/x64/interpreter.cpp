@@ -46,56 +46,72 @@ bool comes_in(Opcode code, Type type, Form form) {
 class InterpreterWriter {
  public:
   void write_all() {
-    const Label entry = as_.here();
-    write_method_entry();
-    const Label after_call = as_.here();
-    emitter_.finish_call();
-    const Label resume = as_.here();
-    emitter_.resume();
+    static_assert(Opcode::kEnter == Opcode{}, "the first handler follows the method entry");
+    const Label framed = as_.newLabel();
+    write_method_entry(framed);
     for (std::size_t code = 0; code < vm::opcode_table::kRows.size(); ++code) {
       for (const Form form : {Form::kSlots, Form::kImmediate, Form::kRange})
         write_handlers(static_cast<Opcode>(code), form);
     }
+    const Label after_call = as_.here();
+    emitter_.finish_call();
+    const Label resume = as_.here();
+    emitter_.resume();
     if (!as_.install()) throw std::runtime_error("The code cache is too small for the interpreter");
 
     for (const auto& [key, label] : handlers_) pointer_to<Address>(table_.begin())[key] = as_.address_of(label);
     vm::EntryPoints& points = vm::generated_entry_points;
-    points.interpreter = points.interpreter_begin = as_.address_of(entry);
-    points.interpreter_return = points.interpreter_framed = as_.address_of(after_call);
+    points.interpreter_begin = as_.begin();
+    points.interpreter = as_.address_of(emitter_.method_entry());
+    points.interpreter_framed = as_.address_of(framed);
+    points.interpreter_return = as_.address_of(after_call);
     points.interpreter_resume = as_.address_of(resume);
     points.interpreter_end = as_.begin() + as_.size();
   }
 
  private:
-  void write_method_entry() {
-    const Label overflow = as_.newLabel();
-    const Label more_arguments = as_.newLabel();
-    as_.mov(kBody, word_at(rax, offsetof(vm::Method, body)));
-    as_.mov(x86::ecx, codegen::int_at(kBody, offsetof(Body, frame_bytes)));
-    as_.mov(rdx, rsp);
-    as_.sub(rdx, rcx);
-    as_.cmp(rdx, GW_THREAD(stack_limit));
-    as_.jb(overflow);
-    as_.mov(rsp, rdx);
+  void fill_frame(std::size_t argument_count) {
     as_.mov(kOp, word_at(kBody, offsetof(Body, first_op)));
     as_.mov(saved_op(), kOp);
     as_.mov(saved_body(), kBody);
-    for (std::size_t i = 0; i < codegen::kArgumentRegisters.size(); ++i) {
+    for (std::size_t i = 0; i < argument_count; ++i) {
       as_.mov(word_at(rsp, sizeof(vm::InterpretedFrame) + i * kWordSize), codegen::kArgumentRegisters[i]);
     }
+  }
+
+  void write_unusual_entry(const Label& framed) {
+    const Label overflow = as_.newLabel();
+    as_.mov(x86::ecx, frame_bytes());
+    as_.mov(rdx, rsp);
+    as_.sub(rdx, rcx);
+    as_.cmp(rdx, GW_THREAD(stack_limit));
+    as_.short_().jb(overflow);
+    as_.mov(rsp, rdx);
+    fill_frame(vm::kRegisterArguments);
     as_.mov(x86::ecx, codegen::int_at(kBody, offsetof(Body, argument_count)));
     const Label next_argument = as_.here();
     as_.cmp(x86::ecx, vm::kRegisterArguments);
-    as_.ja(more_arguments);
-    as_.jmp(enter_);
-
-    as_.bind(more_arguments);
+    as_.jbe(framed);
     as_.dec(x86::ecx);
     as_.mov(rax, buffered_argument(rcx));
     as_.mov(slot_at(rcx), rax);
     as_.jmp(next_argument);
     as_.bind(overflow);
     as_.jump_to_code(codegen::stubs().throw_stack_overflow);
+  }
+
+  /// Goes on into Enter's handler, whose poll finds an overflow by a frame of the usual size.
+  void write_method_entry(const Label& framed) {
+    const Label unusual = as_.here();
+    write_unusual_entry(framed);
+    as_.align(asmjit::AlignMode::kCode, 64);
+    as_.bind(emitter_.method_entry());
+    as_.mov(kBody, word_at(rax, offsetof(vm::Method, body)));
+    as_.cmp(frame_bytes(), vm::InterpretedFrame::kUsualBytes);
+    as_.jne(unusual);
+    as_.sub(rsp, vm::InterpretedFrame::kUsualBytes);
+    fill_frame(vm::Op::kInlineInputs);
+    as_.bind(framed);
   }
 
   void write_handlers(Opcode code, Form form) {
@@ -105,9 +121,8 @@ class InterpreterWriter {
       const auto type = static_cast<Type>(index);
       if (!comes_in(code, type, form)) continue;
       if (!is_shared || !handler.isValid()) {
-        as_.align(asmjit::AlignMode::kCode, 16);
+        if (code != Opcode::kEnter) as_.align(asmjit::AlignMode::kCode, 32);
         handler = as_.here();
-        if (code == Opcode::kEnter) as_.bind(enter_);
         emitter_.write_handler(code, is_shared ? Type::kLong : type, form);
       }
       handlers_.emplace_back(key_of(code, type, form), handler);
@@ -118,7 +133,6 @@ class InterpreterWriter {
   /// In low memory, so that a handler reaches it with no register. It lives as long as the process.
   Reservation& table_ = *new Reservation((UINT16_MAX + 1) * sizeof(Address), Reservation::Use::kLowData);
   HandlerEmitter emitter_{as_, table_.begin()};
-  Label enter_ = as_.newLabel();
   std::vector<std::pair<std::size_t, Label>> handlers_;
 };
 

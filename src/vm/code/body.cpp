@@ -17,8 +17,10 @@
 namespace godwit::vm {
 namespace {
 
-/// The interpreter stores every argument register into a new frame, whatever the method takes.
-constexpr std::uint32_t kFewestSlots = kRegisterArguments;
+std::uint32_t frame_bytes_for(const RegisterCode& code, std::size_t argument_count) {
+  const std::uint32_t least = InterpretedFrame::kUsualBytes + (argument_count > Op::kInlineInputs ? kWordSize : 0);
+  return std::max<std::uint32_t>(sizeof(InterpretedFrame) + code.slot_count * kWordSize, least);
+}
 
 template <typename T>
 std::span<T> allocate(const Class& holder, std::size_t count) {
@@ -63,8 +65,8 @@ Body& Body::create(Method& method, const RegisterCode& code) {
                .site_bytes = code.site_bytes};
   body.traps = allocate<std::atomic<std::uint8_t>>(holder, code.ops.size());
   body.first_op = body.code.ops.data();
-  body.frame_bytes = sizeof(InterpretedFrame) + std::max(code.slot_count, kFewestSlots) * kWordSize;
   body.argument_count = method.info->arguments.size();
+  body.frame_bytes = frame_bytes_for(code, body.argument_count);
   const bool compiles = tiering != nullptr;
   body.invocations.limit = body.back_edges.limit = compiles ? options().compile_threshold : Counter::kNever;
   return body;

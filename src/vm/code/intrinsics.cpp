@@ -60,7 +60,7 @@ class IntrinsicWriter {
   Body* finish() {
     const Type result = promoted(method_.info->result);
     apply(result == Type::kVoid ? kReturnVoid : kReturn, result, temporary_);
-    writer_.set_slot_count(temporary_ + 1);
+    writer_.reserve_slots(temporary_ + 1);
     Body& body = Body::create(method_, writer_.finish());
     body.is_intrinsic = true;
     for (const Link& link : links_) {

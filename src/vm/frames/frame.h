@@ -38,6 +38,10 @@ struct SavedRegisters {
 
 /// The start of an interpreted frame.
 struct InterpretedFrame {
+  /// The least size. Most methods fit, so the stack pointer moves by a constant and does not wait for a chain of loads.
+  /// A frame of this size has no more arguments than an Op has inputs.
+  static constexpr std::uint32_t kUsualBytes = 12 * kWordSize;
+
   const Op* op;
   Body* body;
 

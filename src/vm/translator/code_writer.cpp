@@ -33,4 +33,10 @@ void CodeWriter::set_target(OpIndex jump, OpIndex target) {
   ops_[jump].set_immediate(static_cast<std::int32_t>((target - jump) * sizeof(Op)));
 }
 
+RegisterCode CodeWriter::finish() const {
+  std::uint32_t slot_count = reserved_slots_;
+  for (const Op& op : ops_) slot_count = std::max(slot_count, op.result + 1U);
+  return {ops_, origins_, list_types_, handlers_, slot_count, site_bytes_};
+}
+
 }  // namespace godwit::vm

@@ -22,7 +22,8 @@ class CodeWriter {
  public:
   /// The operations that follow come from this instruction.
   void set_bci(Bci bci) { bci_ = static_cast<std::uint16_t>(bci); }
-  void set_slot_count(std::uint32_t count) { slot_count_ = count; }
+  /// The code has these slots, and whichever others it writes.
+  void reserve_slots(std::uint32_t count) { reserved_slots_ = count; }
 
   /// Gives the operation a site if it needs one. The reference is valid until the next operation.
   Op& emit(Opcode code, Type type, PoolIndex pool_index = 0);
@@ -34,14 +35,14 @@ class CodeWriter {
   Op& last() { return ops_.back(); }
 
   /// A view of this writer's memory.
-  RegisterCode finish() const { return {ops_, origins_, list_types_, handlers_, slot_count_, site_bytes_}; }
+  RegisterCode finish() const;
 
  private:
   std::vector<Op> ops_;
   std::vector<Origin> origins_;
   std::vector<Type> list_types_;
   std::vector<Handler> handlers_;
-  std::uint32_t slot_count_ = 0;
+  std::uint32_t reserved_slots_ = 0;
   std::uint32_t site_bytes_ = 0;
   std::uint16_t bci_ = 0;
 };

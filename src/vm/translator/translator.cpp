@@ -43,7 +43,7 @@ class Translator {
 
   void run() {
     require(slot_count_ <= std::numeric_limits<Slot>::max(), "its variables and stack need more than 65,535 slots");
-    writer_.set_slot_count(slot_count_);
+    writer_.reserve_slots(stack_base());
     writer_.emit(Opcode::kEnter, Type::kVoid);
     if (is_synchronized()) lock();
     const OpIndex locked_from = writer_.size();
@@ -111,6 +111,7 @@ class Translator {
   }
 
   void apply_binary(Opcode code, Type type) {
+    if (about(code).has(Trait::kCommutes) && !is_floating(type) && stack_.peek(1).is_constant) swap();
     const std::optional<std::int32_t> immediate = top_constant<std::int32_t>();
     if (!immediate) return apply(code, type);
     stack_.pop();
@@ -150,6 +151,13 @@ class Translator {
     for (const std::vector<Operand>* part : {&top, &below, &top}) {
       for (const Operand& operand : *part) stack_.push(operand);
     }
+  }
+
+  void swap() {
+    const Operand top = stack_.pop();
+    const Operand below = stack_.pop();
+    stack_.push(top);
+    stack_.push(below);
   }
 
   // Instructions that name the constant pool.
@@ -307,6 +315,17 @@ class Translator {
     apply(method_.result == Type::kVoid ? Opcode::kReturnVoid : Opcode::kReturn, promoted(method_.result));
   }
 
+  /// Ends the block. A return is copied here, which saves a jump, and often a move and a narrowing too.
+  void go_on_at(Bci bci) {
+    const std::optional<Instruction> next = decode(code_.bytecode, bci);
+    if (next && is_between(next->code, kIreturn, kReturn) && !is_synchronized()) {
+      writer_.set_bci(bci);
+      return translate_return();
+    }
+    stack_.settle();
+    flow_.go_on_at(bci);
+  }
+
   // The instruction set.
 
   /// Returns false if the instruction is in none of the families that differ only in type or condition.
@@ -372,10 +391,7 @@ class Translator {
       case kLdc2W: return load_constant(instruction.operand);
       case kPop:
       case kPop2: stack_.pop_words(code == kPop ? 1 : 2); return;
-      case kSwap:
-        duplicate(1, 1);
-        stack_.pop();
-        return;
+      case kSwap: return swap();
       case kIinc: {
         const Slot slot = local(instruction.operand);
         stack_.vacate(slot);
@@ -390,7 +406,7 @@ class Translator {
         return branch(code == kIfnull ? Opcode::kIfEq : Opcode::kIfNe, Type::kRef, instruction.operand);
       case kIfAcmpeq:
       case kIfAcmpne: return branch(code == kIfAcmpeq ? Opcode::kIfEq : Opcode::kIfNe, Type::kRef, instruction.operand);
-      case kGoto: stack_.settle(); return flow_.go_on_at(instruction.operand);
+      case kGoto: return go_on_at(instruction.operand);
       case kJsr: return flow_.call_subroutine(instruction);
       case kRet: stack_.settle(); return flow_.return_from_subroutine(local(instruction.operand));
       case kTableswitch:
@@ -419,8 +435,7 @@ class Translator {
       if (!instruction->falls_through()) return;
       bci = instruction->next;
     } while (!flow_.starts_block(bci));
-    stack_.settle();
-    flow_.go_on_at(bci);
+    go_on_at(bci);
   }
 
   const ClassFile& file_;
