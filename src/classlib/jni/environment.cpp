@@ -1,7 +1,5 @@
 #include "classlib/jni/environment.h"
 
-#include <algorithm>
-
 #include "classlib/jni/functions.h"
 #include "vm/objects/allocation.h"
 
@@ -10,9 +8,9 @@ namespace {
 
 using vm::Object;
 
-enum class Kind : std::uint8_t { kLocal, kGlobal, kWeak };
+enum class Kind : std::uint8_t { kLocal, kGlobal, kWeak, kHolder };
 
-constexpr Address kKindMask = (1U << Environment::kKindBits) - 1;
+constexpr Address kKindMask = Environment::kKindMask;
 
 /// As on HotSpot, which refuses to promise more.
 constexpr jint kMaxLocalCapacity = 65536;
@@ -59,6 +57,7 @@ jboolean is_same_object(JNIEnv*, jobject first, jobject second) {
 jobjectRefType reference_type(JNIEnv*, jobject reference) {
   switch (kind_of(reference)) {
     case Kind::kLocal: return reference == nullptr ? JNIInvalidRefType : JNILocalRefType;
+    case Kind::kHolder: return JNILocalRefType;
     case Kind::kGlobal: return JNIGlobalRefType;
     case Kind::kWeak: return JNIWeakGlobalRefType;
   }
@@ -86,34 +85,31 @@ jobject pop_local_frame(JNIEnv*, jobject result) {
 
 }  // namespace
 
-Environment::Environment(vm::Thread& thread) : JNIEnv{&function_table()}, handles_(thread.handles) {}
+Environment::Environment(vm::Thread& thread) : JNIEnv{&function_table()}, thread_(thread) {}
+
+void Environment::create(vm::Thread& thread) { thread.jni_state = std::make_shared<Environment>(thread); }
 
 jobject Environment::new_local(Object* object) {
-  if (object == nullptr || deleted_.empty() || deleted_.back() < frame_.first_cell) return push_local(object);
+  if (object == nullptr || !can_reuse_cell()) return push_local(object);
   const auto position = deleted_.back();
   deleted_.pop_back();
-  handles_.cell_at(position) = object;
+  thread_.handles.cell_at(position) = object;
   return local_at(position);
 }
 
 void Environment::delete_local(jobject reference) {
   // A cell in use is never null. Libraries do delete a reference twice, or after its frame has gone.
   const auto position = position_of(reference);
-  if (position >= handles_.mark() || handles_.cell_at(position) == nullptr) return;
-  handles_.cell_at(position) = nullptr;
-  deleted_.push_back(position);
+  if (position >= thread_.handles.mark() || thread_.handles.cell_at(position) == nullptr) return;
+  thread_.handles.cell_at(position) = nullptr;
+  // A cell of an outer frame is not used again, but goes with that frame.
+  if (position >= frame_.first_cell) deleted_.push_back(position);
 }
 
 void Environment::pop_frame() {
   if (frame_.depth == 0) return;
-  return_to(outer_frames_.back());
+  return_to(thread_, outer_frames_.back());
   outer_frames_.pop_back();
-}
-
-void Environment::forget_released_cells() {
-  // Cells of outer frames that were deleted meanwhile stay free.
-  const auto is_gone = [&](vm::HandleStack::Mark position) { return position >= frame_.first_cell; };
-  deleted_.erase(std::remove_if(deleted_.begin() + frame_.first_deleted, deleted_.end(), is_gone), deleted_.end());
 }
 
 JNIEnv* current_env() { return &Environment::current(); }
@@ -122,6 +118,7 @@ Object* object_of(jobject reference) {
   if (reference == nullptr) return nullptr;
   switch (kind_of(reference)) {
     case Kind::kLocal: return vm::Thread::current().handles.cell_at(Environment::position_of(reference));
+    case Kind::kHolder:
     case Kind::kGlobal: return root_of(reference).load();
     default: return root_of(reference).load_weak(gc::Strength::kPhantom);
   }

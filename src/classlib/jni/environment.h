@@ -5,6 +5,7 @@
 //    local    | position + 1 in the thread's HandleStack | 00 |
 //    global   | address of a strong root                 | 01 |
 //    weak     | address of a weak root                   | 10 |
+//    holder   | address of a class's root for its mirror | 11 |   what a static native method gets: it passes for local
 //
 // Each JNI function releases its own handles before it makes its result, so while native code runs the top of the
 // HandleStack is that code's local references and nothing else.
@@ -19,8 +20,7 @@ namespace godwit::classlib {
 /// Its methods are for its own thread, in the running state.
 class Environment : public JNIEnv, Pinned {
   struct Frame {
-    vm::HandleStack::Mark first_cell;
-    std::uint32_t first_deleted;
+    std::uint32_t first_cell;
     /// How many frames PopLocalFrame may still pop.
     std::uint32_t depth;
   };
@@ -30,63 +30,80 @@ class Environment : public JNIEnv, Pinned {
 
   static Environment& of(vm::Thread& thread) {
     if (thread.jni_state == nullptr) [[unlikely]] {
-      thread.jni_state = std::make_shared<Environment>(thread);
+      create(thread);
     }
     return *static_cast<Environment*>(thread.jni_state.get());
   }
   static Environment& current() { return of(vm::Thread::current()); }
 
   /// Takes a new cell. Null for null.
-  jobject push_local(vm::Object* object) {
+  jobject push_local(vm::Object* object) { return push_local(thread_, object); }
+  /// Quicker, where the thread is at hand.
+  static jobject push_local(vm::Thread& thread, vm::Object* object) {
     if (object == nullptr) return nullptr;
-    handles_.push(object);
-    return local_at(handles_.mark() - 1);
+    const vm::HandleStack::Mark position = thread.handles.mark();
+    thread.handles.push(object);
+    return local_at(position);
+  }
+  /// Valid while the method runs.
+  static jobject holder_of(const vm::Method& method) {
+    return pointer_to<_jobject>(address_of(method.holder->mirror_slot) | kKindMask);
   }
   /// The same, but takes a deleted cell of the current frame if there is one.
   jobject new_local(vm::Object* object);
   void delete_local(jobject reference);
 
-  void push_frame() { outer_frames_.push_back(std::exchange(frame_, next_frame(frame_.depth + 1))); }
+  void push_frame() { outer_frames_.push_back(std::exchange(frame_, next_frame(thread_, frame_.depth + 1))); }
   /// Does nothing if the running native method has pushed no frame.
   void pop_frame();
 
   /// The frame of one call of a native method, which takes with it any frames that the method left pushed.
   class MethodFrame : Pinned {
    public:
-    explicit MethodFrame(Environment& env) : env_(env), outer_(std::exchange(env.frame_, env.next_frame(0))) {}
-    ~MethodFrame() {
-      while (env_.frame_.depth != 0) env_.pop_frame();
-      env_.return_to(outer_);
+    explicit MethodFrame(Environment& env) : MethodFrame(env, env.thread_) {}
+    MethodFrame(Environment& env, vm::Thread& thread)
+        : env_(env), thread_(thread), outer_(std::exchange(env.frame_, next_frame(thread, 0))) {}
+    [[gnu::always_inline]] ~MethodFrame() {
+      while (env_.frame_.depth != 0) [[unlikely]] {
+          env_.pop_frame();
+        }
+      env_.return_to(thread_, outer_);
     }
 
    private:
     Environment& env_;
+    vm::Thread& thread_;
     Frame outer_;
   };
 
   static constexpr int kKindBits = 2;
+  static constexpr Address kKindMask = (1U << kKindBits) - 1;
 
   static vm::HandleStack::Mark position_of(jobject local) { return (address_of(local) >> kKindBits) - 1; }
 
  private:
   static jobject local_at(vm::HandleStack::Mark position) { return pointer_to<_jobject>((position + 1) << kKindBits); }
 
-  Frame next_frame(std::uint32_t depth) const {
-    return {handles_.mark(), static_cast<std::uint32_t>(deleted_.size()), depth};
+  static void create(vm::Thread& thread);
+  static Frame next_frame(vm::Thread& thread, std::uint32_t depth) {
+    return {static_cast<std::uint32_t>(thread.handles.mark()), depth};
   }
-  void return_to(const Frame& outer) {
-    handles_.release_to(frame_.first_cell);
-    if (!deleted_.empty()) forget_released_cells();
+  void return_to(vm::Thread& thread, Frame outer) {
+    thread.handles.release_to(frame_.first_cell);
+    while (can_reuse_cell()) [[unlikely]] {
+        deleted_.pop_back();
+      }
     frame_ = outer;
   }
-  void forget_released_cells();
+  bool can_reuse_cell() const { return !deleted_.empty() && deleted_.back() >= frame_.first_cell; }
 
-  vm::HandleStack& handles_;
+  vm::Thread& thread_;
   /// At first the thread's own, for code that no native method has called.
   Frame frame_{};
   /// Those that PushLocalFrame has covered.
   std::vector<Frame> outer_frames_;
-  /// Cells to use again, so that a loop which makes and deletes references does not grow the stack.
+  /// Cells to use again, so that a loop which makes and deletes references does not grow the stack. Those of the
+  /// current frame come last.
   std::vector<vm::HandleStack::Mark> deleted_;
 };
 

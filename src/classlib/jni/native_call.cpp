@@ -1,4 +1,5 @@
 // The body of every native method that is no builtin.
+#include <algorithm>
 #include <optional>
 
 #include "classlib/jni/builtins.h"
@@ -14,7 +15,26 @@ namespace {
 
 using vm::Access;
 
-Word call_native(vm::Method& method, const Word* arguments) {
+/// No safepoint may come before every reference is in the frame.
+Word to_native(vm::Thread& thread, vm::Type type, Word value) {
+  return type == vm::Type::kRef ? address_of(Environment::push_local(thread, pointer_to<vm::Object>(value))) : value;
+}
+
+template <typename Call>
+[[gnu::always_inline]] inline Word run_native_code(vm::Thread& thread, const vm::Method& method,
+                                                   vm::Handle outer_exception, Call call) {
+  thread.become_safe(vm::ThreadState::kNative);
+  const Word result = call();
+  thread.become_running();
+
+  if (thread.jni_exception != nullptr || outer_exception) [[unlikely]] {
+    if (vm::Object* thrown = std::exchange(thread.jni_exception, outer_exception.get())) vm::throw_object(thrown);
+  }
+  const vm::Type type = method.info->result;
+  return type == vm::Type::kInt ? static_cast<std::uint32_t>(result) : from_native(type, result);
+}
+
+[[gnu::noinline]] Word call_any(vm::Method& method, const Word* arguments) {
   vm::Thread& thread = vm::Thread::current();
   Environment& env = Environment::of(thread);
   const bool is_static = method.is(Access::kStatic);
@@ -28,33 +48,58 @@ Word call_native(vm::Method& method, const Word* arguments) {
   vm::Handle outer_exception;
   if (thread.jni_exception != nullptr) outer_exception = vm::Handle(std::exchange(thread.jni_exception, nullptr));
 
-  // No safepoint may come before every reference is in the frame.
-  const Environment::MethodFrame frame(env);
+  const Environment::MethodFrame frame(env, thread);
   CCall::Places places;
   CCall call(places);
   call.add(address_of<JNIEnv>(&env), false);
-  if (is_static) call.add(address_of(env.push_local(method.holder->mirror())), false);
-  for (const vm::Type type : method.info->arguments) {
-    const Word value = *arguments++;
-    call.add(type == vm::Type::kRef ? address_of(env.push_local(pointer_to<vm::Object>(value))) : value,
-             is_floating(type));
-  }
+  if (is_static) call.add(address_of(Environment::holder_of(method)), false);
+  for (const vm::Type type : method.info->arguments) call.add(to_native(thread, type, *arguments++), is_floating(type));
 
   void* function = method.jni_function.load(std::memory_order_acquire);
   if (function == nullptr) function = bind_native_method(method);
   std::optional<vm::MonitorScope> monitor;
   if (lock) monitor.emplace(lock);
+  return run_native_code(thread, method, outer_exception,
+                         [&] { return call.call(function, is_floating(method.info->result)); });
+}
 
-  thread.become_safe(vm::ThreadState::kNative);
-  const Word result = call.call(function, is_floating(method.info->result));
-  thread.become_running();
+/// For a method that is not synchronized, and whose values all travel in general registers.
+template <bool kIsStatic, std::size_t... kIndex>
+Word call_usual(vm::Method& method, const Word* arguments) {
+  vm::Thread& thread = vm::Thread::current();
+  void* function = method.jni_function.load(std::memory_order_acquire);
+  if (function == nullptr || thread.jni_exception != nullptr || thread.jni_state == nullptr) [[unlikely]] {
+    return call_any(method, arguments);
+  }
+  Environment& env = Environment::of(thread);
+  const Environment::MethodFrame frame(env, thread);
+  [[maybe_unused]] const vm::Type* types = method.info->arguments.data();
+  constexpr std::size_t kFirst = kIsStatic ? 0 : 1;
+  jobject self = kIsStatic ? Environment::holder_of(method)
+                           : Environment::push_local(thread, pointer_to<vm::Object>(arguments[0]));
+  [[maybe_unused]] const std::array<Word, sizeof...(kIndex)> values{
+      to_native(thread, types[kFirst + kIndex], arguments[kFirst + kIndex])...};
+  using Function = Word(JNIEnv*, jobject, decltype(Word{kIndex})...);
+  return run_native_code(thread, method, {},
+                         [&] { return reinterpret_cast<Function*>(function)(&env, self, values[kIndex]...); });
+}
 
-  if (vm::Object* thrown = std::exchange(thread.jni_exception, outer_exception.get())) vm::throw_object(thrown);
-  return from_native(method.info->result, result);
+/// By the number of parameters.
+template <bool kIsStatic>
+constexpr std::array kUsualCallers{call_usual<kIsStatic>, call_usual<kIsStatic, 0>, call_usual<kIsStatic, 0, 1>,
+                                   call_usual<kIsStatic, 0, 1, 2>, call_usual<kIsStatic, 0, 1, 2, 3>};
+
+vm::NativeBody choose_caller(const vm::Method& method) {
+  const bool is_static = method.is(Access::kStatic);
+  const auto& callers = is_static ? kUsualCallers<true> : kUsualCallers<false>;
+  const std::span<const vm::Type> parameters = method.info->arguments.subspan(is_static ? 0 : 1);
+  const bool has_floats = is_floating(method.info->result) || std::ranges::any_of(parameters, vm::is_floating);
+  if (has_floats || method.is(Access::kSynchronized) || parameters.size() >= callers.size()) return call_any;
+  return callers[parameters.size()];
 }
 
 }  // namespace
 
-void register_jni_builtins() { vm::register_jni_caller(call_native); }
+void register_jni_builtins() { vm::register_jni_callers(choose_caller); }
 
 }  // namespace godwit::classlib

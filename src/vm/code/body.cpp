@@ -90,7 +90,7 @@ bool prepare(Method& method) {
       return true;
     }
     if (!method.is(Access::kNative)) return false;
-    native = jni_caller();
+    native = jni_caller(method);
   }
   method.native_body = native;
   set_entry(method, entry_points().native);

@@ -42,7 +42,7 @@ class MethodTable {
 // Never destroyed: daemon threads go on calling methods while the process exits.
 auto& builtins = *new MethodTable<NativeBody>;
 auto& routines = *new MethodTable<Routine>;
-NativeBody registered_jni_caller = nullptr;
+NativeBody (*choose_jni_caller)(const Method&) = nullptr;
 
 }  // namespace
 
@@ -56,9 +56,9 @@ void register_routine(std::string_view class_name, std::string_view name, std::s
   routines.add(class_name, name, descriptor, routine);
 }
 
-void register_jni_caller(NativeBody body) { registered_jni_caller = body; }
+void register_jni_callers(NativeBody (*choose)(const Method&)) { choose_jni_caller = choose; }
 
-NativeBody jni_caller() { return registered_jni_caller; }
+NativeBody jni_caller(const Method& method) { return choose_jni_caller(method); }
 
 NativeBody find_builtin(const Method& method) {
   const NativeBody* body = builtins.find(method);

@@ -14,12 +14,12 @@ namespace godwit::vm {
 /// Before any Java code runs. The names are literals, and an empty descriptor matches every overload.
 void register_builtin(std::string_view class_name, std::string_view name, std::string_view descriptor, NativeBody body);
 
-/// Before any Java code runs: the body of every other native method.
-void register_jni_caller(NativeBody body);
+/// Before any Java code runs: what gives every other native method its body.
+void register_jni_callers(NativeBody (*choose)(const Method&));
 
 /// Null if the method has none.
 NativeBody find_builtin(const Method& method);
-NativeBody jni_caller();
+NativeBody jni_caller(const Method& method);
 
 template <auto kFunction, typename Signature = decltype(kFunction)>
 struct BuiltinAdapter;

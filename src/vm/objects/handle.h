@@ -22,7 +22,7 @@ class HandleStack : Pinned {
   using Mark = std::size_t;
 
   Object** push(Object* object) {
-    if (size_ == chunks_.size() * kChunkCells) grow();
+    if (size_ >= kChunkCells && size_ == (1 + chunks_.size()) * kChunkCells) grow();
     Object** cell = &cell_at(size_++);
     *cell = object;
     return cell;
@@ -30,7 +30,12 @@ class HandleStack : Pinned {
 
   Mark mark() const { return size_; }
   void release_to(Mark mark) { size_ = mark; }
-  Object*& cell_at(Mark position) { return chunks_[position / kChunkCells]->cells[position % kChunkCells]; }
+  Object*& cell_at(Mark position) {
+    if (position < kChunkCells) [[likely]] {
+      return first_.cells[position];
+    }
+    return chunks_[position / kChunkCells - 1]->cells[position % kChunkCells];
+  }
 
   void visit(FunctionRef<void(Object*&)> visit);
 
@@ -43,8 +48,9 @@ class HandleStack : Pinned {
 
   void grow();
 
-  std::vector<std::unique_ptr<Chunk>> chunks_;
   std::size_t size_ = 0;
+  Chunk first_;
+  std::vector<std::unique_ptr<Chunk>> chunks_;
 };
 
 class HandleScope : Pinned {

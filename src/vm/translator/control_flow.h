@@ -44,7 +44,7 @@ class ControlFlow {
     /// A handler is entered through a block of its own, which holds the Catch.
     bool is_code = true;
 
-    auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+    auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr, *-bool-conversion): false alarms.
   };
 
   /// The entry of the subroutine whose return address was last stored in each slot. Wherever verified code reads one,
