@@ -91,8 +91,8 @@ void Environment::create(vm::Thread& thread) { thread.jni_state = std::make_shar
 
 jobject Environment::new_local(Object* object) {
   if (object == nullptr || !can_reuse_cell()) return push_local(object);
-  const auto position = deleted_.back();
-  deleted_.pop_back();
+  const auto position = deleted_.top();
+  deleted_.pop();
   thread_.handles.cell_at(position) = object;
   return local_at(position);
 }
@@ -102,8 +102,7 @@ void Environment::delete_local(jobject reference) {
   const auto position = position_of(reference);
   if (position >= thread_.handles.mark() || thread_.handles.cell_at(position) == nullptr) return;
   thread_.handles.cell_at(position) = nullptr;
-  // A cell of an outer frame is not used again, but goes with that frame.
-  if (position >= frame_.first_cell) deleted_.push_back(position);
+  deleted_.push(position);
 }
 
 void Environment::pop_frame() {

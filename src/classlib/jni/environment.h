@@ -11,6 +11,7 @@
 // HandleStack is that code's local references and nothing else.
 #pragma once
 
+#include <queue>
 #include <vector>
 
 #include "classlib/jni/entry.h"
@@ -91,20 +92,19 @@ class Environment : public JNIEnv, Pinned {
   void return_to(vm::Thread& thread, Frame outer) {
     thread.handles.release_to(frame_.first_cell);
     while (can_reuse_cell()) [[unlikely]] {
-        deleted_.pop_back();
+        deleted_.pop();
       }
     frame_ = outer;
   }
-  bool can_reuse_cell() const { return !deleted_.empty() && deleted_.back() >= frame_.first_cell; }
+  bool can_reuse_cell() const { return !deleted_.empty() && deleted_.top() >= frame_.first_cell; }
 
   vm::Thread& thread_;
   /// At first the thread's own, for code that no native method has called.
   Frame frame_{};
   /// Those that PushLocalFrame has covered.
   std::vector<Frame> outer_frames_;
-  /// Cells to use again, so that a loop which makes and deletes references does not grow the stack. Those of the
-  /// current frame come last.
-  std::vector<vm::HandleStack::Mark> deleted_;
+  /// Cells to use again, so that a loop which makes and deletes references does not grow the stack.
+  std::priority_queue<vm::HandleStack::Mark> deleted_;
 };
 
 }  // namespace godwit::classlib

@@ -203,7 +203,9 @@ class NodeEmitter final : public codegen::Emitter {
 
   /// Lets the frame leave before a node that could fail, even if it would not.
   void offer_exit() {
-    const bool is_guard = node_->has(vm::Trait::kJumps) && node_->state != nullptr;
+    // A routine that has not declined has done its work, which must not be done again.
+    const bool is_guard =
+        node_->has(vm::Trait::kJumps) && node_->state != nullptr && node_->inputs.front()->code != Opcode::kRoutine;
     if (is_guard || node_->can_fault()) call_vm(codegen::kVmFunction<codegen::slow::do_nothing>, Kind::kPrepares);
   }
 
