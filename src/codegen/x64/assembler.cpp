@@ -51,8 +51,14 @@ void Assembler::embed_distance(const Label& label, Address address) {
 void Assembler::embed_distance(const Label& target) { embed_distance(target, 0); }
 
 void Assembler::call_code(Address target) {
+  asmjit::Logger* const listing = logger();
+  if (listing != nullptr) {
+    listing->log(format("call {:#x}\n", target).c_str());
+    setLogger(nullptr);
+  }
   embedUInt8(0xE8);
   embed_distance({}, target);
+  if (listing != nullptr) setLogger(listing);
 }
 
 void Assembler::jump_to_code(Address target) {

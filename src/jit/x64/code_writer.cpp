@@ -9,6 +9,7 @@
 #include "codegen/x64/emitter.h"
 #include "codegen/x64/stubs.h"
 #include "jit/builder/inlining.h"
+#include "jit/x64/listing.h"
 #include "jit/x64/table_writer.h"
 #include "vm/code/entry_points.h"
 
@@ -222,7 +223,7 @@ class NodeEmitter final : public codegen::Emitter {
 
   /// The frame's size is known only at the end.
   void adjust_stack(asmjit::InstId instruction) {
-    as.emit(instruction, x86::rsp, Imm(INT32_MAX));
+    as.emit(instruction, x86::rsp, Imm(kUnknownFrameBytes));
     frame_size_ends_.push_back(as.here());
   }
 
@@ -304,7 +305,7 @@ void write_code(Graph& graph, vm::CompiledCode& code, std::string* listing) {
   if (listing != nullptr) as.setLogger(&logger);
   code.scopes = graph.scopes;
   NodeEmitter(as, graph, code).write_method();
-  if (listing != nullptr) listing->append(logger.data(), logger.dataSize());
+  if (listing != nullptr) listing->append(tidy_listing({logger.data(), logger.dataSize()}, code.frame_bytes));
 }
 
 }  // namespace godwit::jit
