@@ -28,6 +28,7 @@ constexpr std::uint64_t kIterationsBetweenAsking = 500;
 /// One way into a method: a call, or one of its loops.
 struct Entry {
   vm::CompiledCode* code = nullptr;
+  bool was_asked_for = false;
   bool is_queued = false;
   gc::Slot* holder = nullptr;  // Keeps a mortal class loaded while its method is queued.
   bool has_failed = false;
@@ -110,6 +111,8 @@ class Compiler final : public vm::Tiering {
       Entry& entry = record.entries[osr_entry];
       if (entry.has_code()) return entry.code;
       if (entry.has_failed || vm::is_code_cache_full()) return nullptr;
+      // A loop that is met only once is one of many short ones, and each entry would be a copy of most of the method.
+      if (osr_entry != 0 && !std::exchange(entry.was_asked_for, true)) return nullptr;
       if (!std::exchange(entry.is_queued, true)) {
         const vm::Class& holder = *body.method->holder;
         if (holder.is_mortal()) entry.holder = vm::heap().strong_roots().allocate(holder.mirror());

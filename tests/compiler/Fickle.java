@@ -1,21 +1,19 @@
 // A method that takes a new path each time that it has been compiled. It must settle all the same.
 public class Fickle {
     static int choose(int phase, int value) {
-        return switch (phase) {
-            case 0 -> value + 1;
-            case 1 -> value * 3;
-            case 2 -> value ^ 5;
-            case 3 -> value - 7;
-            case 4 -> value << 1;
-            case 5 -> value >> 1;
-            case 6 -> value | 8;
-            case 7 -> value & 77;
-            case 8 -> value / 3;
-            case 9 -> value % 11;
-            case 10 -> -value;
-            case 11 -> ~value;
-            default -> value;
-        };
+        if (phase == 0) return value + 1;
+        if (phase == 1) return value * 3;
+        if (phase == 2) return value ^ 5;
+        if (phase == 3) return value - 7;
+        if (phase == 4) return value << 1;
+        if (phase == 5) return value >> 1;
+        if (phase == 6) return value | 8;
+        if (phase == 7) return value & 77;
+        if (phase == 8) return value / 3;
+        if (phase == 9) return value % 11;
+        if (phase == 10) return -value;
+        if (phase == 11) return ~value;
+        return value;
     }
 
     public static void main(String[] args) {

@@ -15,6 +15,12 @@ Liveness::Liveness(const RegisterCode& code)
     : code_(code),
       group_count_((code.slot_count + kGroupSlots - 1) / kGroupSlots),
       before_(code.ops.size() * group_count_) {
+  for (const Handler& handler : code.handlers) {
+    for (OpIndex index = handler.start; index < handler.end; ++index) {
+      if (code.ops[index].has(Trait::kThrows)) catches_.emplace_back(index, handler.target);
+    }
+  }
+  std::sort(catches_.begin(), catches_.end());
   std::vector<Group> scratch(group_count_);
   for (bool changed = true; changed;) {
     changed = false;
@@ -32,7 +38,8 @@ Liveness::Group Liveness::during(OpIndex index, std::size_t group) const {
   if (op.result_type() != Type::kVoid && op.result / kGroupSlots == group) {
     for (Word& bits : live) bits &= ~bit_of(op.result);
   }
-  code_.for_each_handler(index, add);
+  auto edge = std::lower_bound(catches_.begin(), catches_.end(), std::pair(index, OpIndex{0}));
+  for (; edge != catches_.end() && edge->first == index; ++edge) add(edge->second);
   return live;
 }
 

@@ -39,6 +39,8 @@ class Liveness {
 
   const RegisterCode& code_;
   std::size_t group_count_;
+  /// From each operation that throws to each of its handlers, sorted: a method may have thousands of both.
+  std::vector<std::pair<OpIndex, OpIndex>> catches_;
   std::vector<Group> before_;
 };
 
