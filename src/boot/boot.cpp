@@ -11,7 +11,9 @@
 #include "boot/host.h"
 #include "classlib/invoke/builtins.h"
 #include "classlib/jni/builtins.h"
+#include "classlib/management/beans.h"
 #include "classlib/reflection/builtins.h"
+#include "classlib/service/library_commands.h"
 #include "classlib/service/services.h"
 #include "classlib/system/builtins.h"
 #include "classlib/system/signals.h"
@@ -37,11 +39,12 @@ constexpr std::string_view kSystem = "java/lang/System";
 Nanos start_time = 0;
 
 void register_builtins() {
-  classlib::register_services();
   classlib::register_system_builtins();
   classlib::register_jni_builtins();
   classlib::register_reflection_builtins();
   classlib::register_invoke_builtins();
+  classlib::register_services();
+  classlib::register_management();
 }
 
 void log_collection(const gc::CycleEnded& cycle) {
@@ -124,6 +127,7 @@ void start_vm() {
     start_module_system();
     start_system_class_loader();
     classlib::start_signal_dispatcher();
+    classlib::start_management_agent_if_asked();
   } catch (const vm::JavaException&) {
     const std::string reason = vm::describe_throwable(vm::take_thrown().get());
     self.become_safe(vm::ThreadState::kNative);

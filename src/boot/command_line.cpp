@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "base/words.h"
 #include "boot/option_table.h"
 
 namespace godwit::boot {
@@ -89,6 +90,8 @@ void add_own_properties(Options& options, const Host& host) {
                                        {"java.vm.specification.vendor", "Oracle Corporation"},
                                        {"java.vm.specification.version", "25"},
                                        {"jdk.debug", "release"}});
+  if (options.execution_mode != ExecutionMode::kInterpreted)
+    properties.emplace_back("sun.management.compiler", "Godwit Compiler");
   if (!options.boot_class_path_append.empty()) {
     properties.emplace_back("jdk.boot.class.path.append", options.boot_class_path_append);
   }
@@ -113,21 +116,9 @@ CommandLine parse_command_line(std::span<const std::string> arguments, const Hos
 }
 
 std::vector<std::string> split_options(std::string_view text) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char open_quote = 0;
-  for (const char character : text) {
-    const bool separates = open_quote == 0 && std::isspace(static_cast<unsigned char>(character)) != 0;
-    if (!separates && !in_word) words.emplace_back();
-    in_word = !separates;
-    if (open_quote == 0 ? character == '"' || character == '\'' : character == open_quote) {
-      open_quote = open_quote == 0 ? character : '\0';
-    } else if (in_word) {
-      words.back() += character;
-    }
-  }
-  if (open_quote != 0) throw BadOption(format("Unmatched quote in {}", text));
-  return words;
+  std::optional<std::vector<std::string>> words = split_words(text);
+  if (!words) throw BadOption(format("Unmatched quote in {}", text));
+  return *std::move(words);
 }
 
 }  // namespace godwit::boot

@@ -5,7 +5,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** A program with a deadlock and a known number of objects. It ends when its input does. */
 final class Stuck {
-    static final class Kept {
+    static class Kept {
         long first, second;
     }
 
@@ -32,12 +32,25 @@ final class Stuck {
         }
     }
 
+    static void waitForEver() {
+        Kept monitor = new Kept() {};
+        synchronized (monitor) {
+            try {
+                monitor.wait();
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
     public static void main(String[] arguments) throws Exception {
         Kept[] kept = new Kept[1234];
         java.util.Arrays.setAll(kept, index -> new Kept());
         WeakReference<Dropped> dropped = new WeakReference<>(new Dropped());
         Thread.ofPlatform().daemon().name("één").start(Stuck::monitorFirst);
         Thread two = Thread.ofPlatform().daemon().name("two").start(Stuck::lockFirst);
+        Thread waiting = Thread.ofVirtual().name("waiting").start(Stuck::waitForEver);
+        while (waiting.getState() != Thread.State.WAITING) Thread.sleep(5);
         while (!LOCK.hasQueuedThreads() || two.getState() != Thread.State.BLOCKED) Thread.sleep(5);
         System.out.println("ready");
         while (System.in.read() >= 0) System.out.println("cleared " + dropped.refersTo(null));

@@ -1,7 +1,12 @@
 import com.sun.tools.attach.VirtualMachine;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.regex.Pattern;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
 
 /** The JDK's own tools against a running Godwit. */
 public final class ToolTests {
@@ -53,6 +58,26 @@ public final class ToolTests {
             while (dump.indexOf("Found 1") < 0) dump.append(target.output.readLine()).append('\n');
             expectDeadlock(dump.toString());
             assert !Files.exists(target.socket());
+        }
+    }
+
+    public static void aDumpToAFileHasVirtualThreads() throws Exception {
+        Path file = Files.createTempFile("thread dump ü", null);
+        try (Target target = new Target()) {
+            expect(target.jcmd("Thread.dump_to_file -overwrite '" + file + "'"), "^Created ");
+            expect(Files.readString(file), "\"waiting\" virtual WAITING.*\n.*\n *- waiting on <Stuck.1@",
+                    "at Stuck.waitForEver.*\n *- locked <Stuck.1@", "at Stuck.lockFirst.*\n *- waiting to lock <Stuck.Gate");
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    public static void aJmxClientReadsTheBeans() throws Exception {
+        try (Target target = new Target("-Djava.rmi.server.hostname=127.0.0.1");
+                var connector = JMXConnectorFactory.connect(
+                        new JMXServiceURL(VirtualMachine.attach(target.pid).startLocalManagementAgent()))) {
+            var threads = ManagementFactory.getPlatformMXBean(connector.getMBeanServerConnection(), ThreadMXBean.class);
+            assert threads.findDeadlockedThreads().length == 2;
         }
     }
 

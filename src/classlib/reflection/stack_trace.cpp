@@ -50,6 +50,12 @@ Object* make_stack_trace_elements(std::span<const vm::TraceEntry> entries) {
   });
 }
 
+vm::Handle finished_stack_trace(std::span<const vm::TraceEntry> entries) {
+  static constinit vm::KnownMethod finish{kElement, "of",
+                                          "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;"};
+  return finish.call<vm::Handle>(vm::Handle(make_stack_trace_elements(entries)));
+}
+
 GW_EXPORT void JVM_FillInStackTrace(JNIEnv*, jobject throwable) {
   enter_vm([&] { vm::fill_in_stack_trace(handle_of(throwable)); });
 }

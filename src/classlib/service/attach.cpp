@@ -112,9 +112,7 @@ std::string reply_to(const Descriptor& connection) {
   const vm::HandleScope scope;
   try {
     const AttachRequest request = receive_request(connection);
-    if (vm::Thread::current().java_thread == nullptr) {
-      vm::adopt_current_thread("Attach Listener", vm::Handle(vm::system_thread_group()), true);
-    }
+    vm::adopt_service_thread("Attach Listener");
     return "0\n" + perform(request);
   } catch (const std::runtime_error& error) {
     return format("-1\n{}\n", error.what());

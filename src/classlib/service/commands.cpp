@@ -9,6 +9,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "classlib/service/about_vm.h"
+#include "classlib/service/command_arguments.h"
 #include "classlib/service/thread_dump.h"
 #include "vm/classes/module.h"
 #include "vm/classfile/modified_utf8.h"
@@ -22,40 +23,8 @@
 namespace godwit::classlib {
 namespace {
 
-using vm::CommandError;
 using vm::KnownMethod;
 using vm::Object;
-
-/// A command's arguments. It takes those that it knows, and then refuses the rest.
-class Arguments {
- public:
-  explicit Arguments(std::string_view text) {
-    while (!text.empty()) {
-      const std::size_t end = std::min(text.find(' '), text.size());
-      if (end != 0) words_.push_back(text.substr(0, end));
-      text.remove_prefix(std::min(end + 1, text.size()));
-    }
-  }
-
-  /// "-l", "-l=true" or "-l=false".
-  bool take_switch(std::string_view name) {
-    std::erase(words_, format("{}=false", name));
-    return std::erase(words_, name) + std::erase(words_, format("{}=true", name)) != 0;
-  }
-
-  void finish() const {
-    if (!words_.empty()) throw CommandError(format("Unknown argument '{}' in diagnostic command.", words_.front()));
-  }
-
- private:
-  std::vector<std::string_view> words_;
-};
-
-template <std::string (*kRun)()>
-std::string without_arguments(std::string_view text) {
-  Arguments(text).finish();
-  return kRun();
-}
 
 std::string print_threads(std::string_view text) {
   Arguments arguments(text);

@@ -5,8 +5,10 @@
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach.h"
 #include "classlib/service/commands.h"
+#include "classlib/service/library_commands.h"
 #include "classlib/service/perf_data.h"
 #include "classlib/service/thread_dump.h"
+#include "classlib/service/thread_snapshot.h"
 #include "classlib/system/registration.h"
 #include "vm/events.h"
 #include "vm/objects/known.h"
@@ -32,6 +34,8 @@ vm::Object* add_agent_properties(vm::Handle properties) {
 
 void register_services() {
   register_commands();
+  register_library_commands();
+  register_thread_snapshots();
   register_perf_data_builtins();
   register_builtins("jdk/internal/vm/VMSupport", {{"initAgentProperties", vm::kBuiltin<add_agent_properties>}});
   Channel<vm::VmExiting>::subscribe([](const vm::VmExiting& /*event*/) { withdraw_services(); });

@@ -5,6 +5,7 @@
 #include "classlib/service/thread_reports.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/objects/allocation.h"
+#include "vm/objects/strings.h"
 
 namespace godwit::classlib {
 namespace {
@@ -34,7 +35,7 @@ StatusWords words_for(JavaStatus status) {
 }
 
 std::string quoted_name(const ThreadReport& report) {
-  return format("\"{}\"", vm::to_standard_utf8(report.identity->name));
+  return format("\"{}\"", vm::to_standard_utf8(vm::utf8_of(vm::known::thread_name.get(report.thread.get()))));
 }
 
 /// Objects move, so a lock goes by its identity hash.
@@ -50,17 +51,17 @@ std::string lock_line(std::string_view relation, vm::Handle lock) {
   return format("\t- {}<{}> (a {})\n", relation, id_of(lock), class_name_of(lock));
 }
 
-std::string_view relation_to_blocker(const ThreadReport& report) {
-  if (report.is_parked()) return "parking to wait for  ";
-  return report.status == JavaStatus::kBlocked ? "waiting to lock " : "waiting on ";
+std::string_view relation_to_blocker(const StackReport& report, JavaStatus status) {
+  if (report.is_parked) return "parking to wait for  ";
+  return status == JavaStatus::kBlocked ? "waiting to lock " : "waiting on ";
 }
 
-std::string describe_stack(const ThreadReport& report) {
+std::string describe_frames(const StackReport& report, JavaStatus status) {
   std::string text;
   auto monitor = report.monitors.begin();
   for (int frame = 0; frame < std::ssize(report.trace); ++frame) {
     text += format("\tat {}\n", vm::describe(report.trace[frame]));
-    if (frame == 0 && report.blocker) text += lock_line(relation_to_blocker(report), report.blocker);
+    if (frame == 0 && report.blocker) text += lock_line(relation_to_blocker(report, status), report.blocker);
     for (; monitor != report.monitors.end() && monitor->frame == frame; ++monitor) {
       text += lock_line("locked ", monitor->object);
     }
@@ -69,16 +70,23 @@ std::string describe_stack(const ThreadReport& report) {
   return text;
 }
 
+std::string describe_stack(const ThreadReport& report) {
+  std::string text = describe_frames(report, report.status);
+  if (!report.carried.thread) return text;
+  return text + format("   Mounted virtual thread #{}\n", report.carried.id()) +
+         describe_frames(report.carried, report.status);
+}
+
 std::string describe_thread(const ThreadReport& report) {
   const StatusWords words = words_for(report.status);
   vm::Object* thread = report.thread.get();
   std::string text =
       format("{0} #{1} [{2}]{3} prio={4} os_prio=0 cpu={5:.2f}ms tid={1:#018x} nid={2} {6}\n", quoted_name(report),
-             report.identity->java_id, report.identity->os_id, vm::is_daemon_thread(thread) ? " daemon" : "",
+             report.id(), report.os_id, vm::is_daemon_thread(thread) ? " daemon" : "",
              holder_priority.get(vm::known::thread_holder.get(thread)),
              static_cast<double>(report.cpu_time) / kNanosPerMilli, words.activity);
-  text += format("   java.lang.Thread.State: {}\n", words.state);
-  if (report.carried_id != 0) text += format("   Mounted virtual thread #{}\n", report.carried_id);
+  text += report.carried.thread ? format("   Carrying virtual thread #{}\n", report.carried.id())
+                                : format("   java.lang.Thread.State: {}\n", words.state);
   return text + describe_stack(report) + '\n';
 }
 
@@ -92,10 +100,10 @@ std::string describe_deadlock(const Deadlock& ring) {
   std::string text = "Found one Java-level deadlock:\n=============================\n";
   for (std::size_t index = 0; index < ring.size(); ++index) {
     const ThreadReport& report = *ring[index];
-    const std::string id = id_of(report.blocker);
-    const std::string type = class_name_of(report.blocker);
-    const std::string wait = report.is_parked() ? format("for ownable synchronizer {}, (a {})", id, type)
-                                                : format("to lock monitor {0} (object {0}, a {1})", id, type);
+    const std::string id = id_of(report.running().blocker);
+    const std::string type = class_name_of(report.running().blocker);
+    const std::string wait = report.running().is_parked ? format("for ownable synchronizer {}, (a {})", id, type)
+                                                        : format("to lock monitor {0} (object {0}, a {1})", id, type);
     text += format("{}:\n  waiting {},\n  which is held by {}\n\n", quoted_name(report), wait,
                    quoted_name(*ring[(index + 1) % ring.size()]));
   }

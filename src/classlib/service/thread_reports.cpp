@@ -3,10 +3,14 @@
 #include <algorithm>
 
 #include "base/hash_map.h"
+#include "vm/frames/continuation.h"
 #include "vm/frames/held_monitors.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/heap_walk.h"
+#include "vm/threads/lifecycle.h"
+#include "vm/threads/monitor_table.h"
 #include "vm/threads/safepoint.h"
+#include "vm/threads/virtual_thread.h"
 
 namespace godwit::classlib {
 namespace {
@@ -25,39 +29,44 @@ constinit vm::KnownField<Object*> park_blocker{"java/lang/Thread", "parkBlocker"
 template <typename Value>
 using ByObject = HashMap<const Object*, Value, PointerHash>;
 
-std::span<const Word> locks_of(const Thread& thread) { return {thread.locks.base, thread.locks.top}; }
+std::vector<Object*> locks_of(const Thread& thread) {
+  std::vector<Object*> objects;
+  for (const Word entry : std::span(thread.locks.base, thread.locks.top))
+    objects.push_back(LockStack::object_in(entry));
+  return objects;
+}
 
-ByObject<Object*> owners_of_monitors(const std::vector<Thread*>& threads) {
-  ByObject<Object*> owners;
+/// Maps each monitor that is held to its platform thread.
+ByObject<Object*> find_holders(const std::vector<Thread*>& threads) {
+  ByObject<Object*> holders;
   for (const Thread* thread : threads) {
-    for (const Word entry : locks_of(*thread)) {
-      const Object* monitor = LockStack::object_in(entry);
-      if (monitor != thread->awaited_monitor) owners[monitor] = thread->current_thread;
+    for (const Object* monitor : locks_of(*thread)) {
+      if (monitor != thread->awaited_monitor) holders[monitor] = thread->carrier_thread;
     }
   }
-  return owners;
+  return holders;
 }
 
 Object* owner_of_synchronizer(Object* object) {
   return vm::is_instance(object, synchronizer_class.get()) ? synchronizer_owner.get(object) : nullptr;
 }
 
-void add_blocker(ThreadReport& report, const Thread& thread, const ByObject<Object*>& monitor_owners) {
-  if (thread.awaited_monitor != nullptr) {
-    report.blocker = Handle(thread.awaited_monitor);
-    const auto owner = monitor_owners.find(thread.awaited_monitor);
-    if (owner != monitor_owners.end()) report.blocker_owner = Handle(owner->second);
-  } else if (report.is_parked()) {
-    report.blocker = Handle(park_blocker.get(thread.current_thread));
-    report.blocker_owner = Handle(owner_of_synchronizer(report.blocker.get()));
-  }
+Object* owner_of_blocker(const StackReport& report, const ByObject<Object*>& holders) {
+  if (report.is_parked) return owner_of_synchronizer(report.blocker.get());
+  const auto holder = holders.find(report.blocker.get());
+  return holder != holders.end() ? holder->second : nullptr;
 }
 
-void add_stack(ThreadReport& report, const Thread& thread, const ReportRequest& request) {
+void set_blocker(StackReport& report, Object* awaited_monitor, bool is_parked) {
+  report.is_parked = is_parked && awaited_monitor == nullptr;
+  report.blocker = Handle(report.is_parked ? park_blocker.get(report.thread.get()) : awaited_monitor);
+}
+
+void add_frames(StackReport& report, const vm::FrameWalker& walk, std::span<Object* const> locks,
+                const ReportRequest& request) {
   std::vector<vm::TraceEntry> frames;
   std::vector<int> places;  // Of each frame in the trace. A hidden one shares its caller's.
-  for (vm::StackWalker walker(thread);
-       (request.monitors || report.trace.size() < request.max_depth) && walker.next();) {
+  for (vm::StackWalker walker(walk); (request.monitors || report.trace.size() < request.max_depth) && walker.next();) {
     const vm::TraceEntry frame{walker.activation().method, walker.activation().bci};
     frames.push_back(frame);
     places.push_back(static_cast<int>(report.trace.size()));
@@ -66,12 +75,39 @@ void add_stack(ThreadReport& report, const Thread& thread, const ReportRequest& 
     frame.method->holder->hold();
   }
   if (!request.monitors) return;
-  const std::span<const Word> locks = locks_of(thread);
   const std::vector<int> holders = vm::frames_of_monitors(frames, locks.size());
   for (std::size_t index = locks.size(); index-- > 0;) {
     const bool is_shown = holders[index] >= 0 && places[holders[index]] < std::ssize(report.trace);
-    report.monitors.push_back({Handle(LockStack::object_in(locks[index])), is_shown ? places[holders[index]] : -1});
+    report.monitors.push_back({Handle(locks[index]), is_shown ? places[holders[index]] : -1});
   }
+}
+
+void add_thread(ThreadReport& report, const Thread& thread, const ReportRequest& request) {
+  report.is_in_native = thread.state == vm::ThreadState::kNative;
+  report.os_id = thread.os_id;
+  report.cpu_time = cpu_time_of(thread);
+  report.blocked = thread.blocked.until_now();
+  report.waited = thread.waited.until_now();
+  const std::vector<Object*> locks = locks_of(thread);
+  const vm::MountedContinuation* mounted = vm::find_virtual_continuation(thread);
+  const std::size_t own_locks = mounted != nullptr ? std::min(mounted->lock_depth, locks.size()) : locks.size();
+  add_frames(report, vm::FrameWalker::of_carrier(thread), std::span(locks).first(own_locks), request);
+  if (mounted != nullptr) {
+    report.carried.thread = Handle(thread.current_thread);
+    add_frames(report.carried, {thread, vm::Frame::top(thread), nullptr}, std::span(locks).subspan(own_locks), request);
+  }
+  const bool is_parked = report.status == vm::JavaStatus::kParked || report.status == vm::JavaStatus::kTimedParked;
+  set_blocker(mounted != nullptr ? report.carried : report, thread.awaited_monitor, is_parked);
+}
+
+void add_unmounted(StackReport& report) {
+  const Handle continuation(vm::continuation_of(report.thread.get()));
+  Object* chunk = vm::FrozenStack::chunk_of(continuation.get());
+  if (chunk == nullptr) return;
+  const vm::FrozenStack frozen(chunk);
+  add_frames(report, vm::FrameWalker::of_unmounted(continuation), frozen.locked_objects(), {});
+  const auto* waiter = static_cast<const vm::UnmountedWaiter*>(frozen.waiter());
+  set_blocker(report, waiter != nullptr ? waiter->object->load() : nullptr, true);
 }
 
 void add_synchronizers(std::vector<ThreadReport>& reports) {
@@ -98,31 +134,45 @@ std::vector<ThreadReport> report_threads(const ReportRequest& request) {
   std::vector<ThreadReport> reports;
   vm::pause_all([&] {
     const std::vector<Thread*> threads = vm::paused_threads();
-    const ByObject<Object*> monitor_owners = owners_of_monitors(threads);
-    for (const Thread* thread : threads) {
-      const auto identity = thread->identity();
-      if (identity == nullptr || thread->java_thread == nullptr) continue;
-      if (!ids.empty() && !std::ranges::binary_search(ids, identity->java_id)) continue;
-      reports.push_back({.thread = Handle(thread->carrier_thread),
-                         .identity = identity,
-                         .status = vm::status_of(thread->carrier_thread),
-                         .is_in_native = thread->state == vm::ThreadState::kNative,
-                         .cpu_time = cpu_time_of(*thread),
-                         .carried_id = thread->virtual_thread_id});
-      add_blocker(reports.back(), *thread, monitor_owners);
-      add_stack(reports.back(), *thread, request);
+    const ByObject<Object*> holders = find_holders(threads);
+    ByObject<const Thread*> attached;
+    for (const Thread* thread : threads) attached[thread->carrier_thread] = thread;
+    for (const Handle java_thread : vm::live_java_threads()) {
+      ThreadReport report{{java_thread}, vm::status_of(java_thread.get())};
+      if (!ids.empty() && !std::ranges::binary_search(ids, report.id())) continue;
+      // One that has only just been started is not attached.
+      if (attached.contains(java_thread.get())) add_thread(report, *attached.at(java_thread.get()), request);
+      report.blocker_owner = Handle(owner_of_blocker(report.running(), holders));
+      reports.push_back(std::move(report));
     }
     if (request.synchronizers) add_synchronizers(reports);
   });
-  std::ranges::sort(reports, {}, [](const ThreadReport& report) { return report.identity->java_id; });
   return reports;
+}
+
+StackReport report_virtual_thread(Handle thread) {
+  ThreadReport carrier{{}};
+  StackReport report{thread};
+  vm::pause_all([&] {
+    for (const Thread* each : vm::paused_threads()) {
+      if (each->current_thread != thread.get()) continue;
+      carrier.status = vm::status_of(each->carrier_thread);
+      if (vm::find_virtual_continuation(*each) != nullptr) add_thread(carrier, *each, {});
+    }
+    if (!carrier.carried.thread) add_unmounted(report);
+  });
+  return carrier.carried.thread ? carrier.carried : report;
 }
 
 std::vector<Deadlock> find_deadlocks(const std::vector<ThreadReport>& reports, bool with_synchronizers) {
   ByObject<const ThreadReport*> by_thread;
-  for (const ThreadReport& report : reports) by_thread[report.thread.get()] = &report;
+  for (const ThreadReport& report : reports) {
+    by_thread[report.thread.get()] = &report;
+    by_thread[report.running().thread.get()] = &report;
+  }
   const auto awaited_by = [&](const ThreadReport& report) -> const ThreadReport* {
-    const bool is_stuck = report.status == vm::JavaStatus::kBlocked || (with_synchronizers && report.is_parked());
+    const bool is_stuck =
+        report.status == vm::JavaStatus::kBlocked || (with_synchronizers && report.running().is_parked);
     const auto owner = by_thread.find(report.blocker_owner.get());
     return is_stuck && owner != by_thread.end() ? owner->second : nullptr;
   };

@@ -15,9 +15,7 @@ using vm::kBuiltin;
 constexpr std::string_view kRecorder = "jdk/jfr/internal/JVM";
 
 void refuse_foreign_linker() { vm::throw_unimplemented("the foreign function linker"); }
-void refuse_management() { vm::throw_unimplemented("java.lang.management"); }
 void refuse_recorder_api() { vm::throw_unimplemented("the jdk.jfr API"); }
-void refuse_counters() { vm::throw_unimplemented("reading the performance counters of a process"); }
 
 bool yes() { return true; }
 
@@ -53,7 +51,6 @@ void register_absent_features() {
   register_builtins("jdk/internal/vm/vector/VectorSupport",
                     {{"registerNatives", do_nothing}, {"getMaxLaneCount", do_nothing}});
   register_builtins("jdk/internal/foreign/abi/SharedUtils", {{"getSystemLinker", kBuiltin<refuse_foreign_linker>}});
-  register_builtins("java/lang/management/ManagementFactory", {{"loadNativeLib", kBuiltin<refuse_management>}});
   // The library takes the refusal to mean that it cannot record. The rest lets it read recordings, as `jfr` does.
   register_builtins(kRecorder, {{"isAvailable", kBuiltin<refuse_recorder_api>}, {"isProduct", kBuiltin<yes>}});
   vm::register_builtin(kRecorder, "getTypeId", "(Ljava/lang/String;)J", kBuiltin<unused_type_id>);
@@ -63,7 +60,6 @@ void register_absent_features() {
         "setGlobalBufferCount", "setGlobalBufferSize", "setDumpPath", "setStackDepth"}) {
     register_builtins(kRecorder, {{name, do_nothing}});
   }
-  register_builtins("jdk/internal/perf/Perf", {{"attach0", kBuiltin<refuse_counters>}});
 }
 
 #define GW_NOT_IMPLEMENTED(name) \
@@ -81,11 +77,7 @@ GW_NOT_IMPLEMENTED(JVM_LogLambdaFormInvoker)
 GW_NOT_IMPLEMENTED(JVM_LookupLambdaProxyClassFromArchive)
 GW_NOT_IMPLEMENTED(JVM_RegisterLambdaProxyClassForArchiving)
 
-// Management, agents and RMI.
-GW_NOT_IMPLEMENTED(JVM_CreateThreadSnapshot)
-GW_NOT_IMPLEMENTED(JVM_GetManagement)
-GW_NOT_IMPLEMENTED(JVM_InitAgentProperties)
-GW_NOT_IMPLEMENTED(JVM_MaxObjectInspectionAge)
+// Agents.
 GW_NOT_IMPLEMENTED(JVM_PrintWarningAtDynamicAgentLoad)
 
 // For libverify, which Godwit never loads.
@@ -124,6 +116,7 @@ GW_NOT_IMPLEMENTED(JVM_ReleaseUTF)
 // The methods that libjava would bind to these never reach it.
 GW_BUILTIN_ONLY(JVM_ArrayCopy)
 GW_BUILTIN_ONLY(JVM_BeforeHalt)
+GW_BUILTIN_ONLY(JVM_CreateThreadSnapshot)
 GW_BUILTIN_ONLY(JVM_CurrentCarrierThread)
 GW_BUILTIN_ONLY(JVM_CurrentThread)
 GW_BUILTIN_ONLY(JVM_CurrentTimeMillis)
@@ -142,6 +135,7 @@ GW_BUILTIN_ONLY(JVM_Halt)
 GW_BUILTIN_ONLY(JVM_HasReferencePendingList)
 GW_BUILTIN_ONLY(JVM_HoldsLock)
 GW_BUILTIN_ONLY(JVM_IHashCode)
+GW_BUILTIN_ONLY(JVM_InitAgentProperties)
 GW_BUILTIN_ONLY(JVM_InitializeFromArchive)
 GW_BUILTIN_ONLY(JVM_InternString)
 GW_BUILTIN_ONLY(JVM_Interrupt)

@@ -56,9 +56,7 @@ void dispatch(int number) {
   if (number == SIGQUIT) return answer_quit_signal();
   const vm::HandleScope scope;
   try {
-    if (vm::Thread::current().java_thread == nullptr) {
-      vm::adopt_current_thread("Signal Dispatcher", vm::Handle(vm::system_thread_group()), true);
-    }
+    vm::adopt_service_thread("Signal Dispatcher");
     dispatch_in_java.call(number);
   } catch (const vm::JavaException&) {
     print_error_line(

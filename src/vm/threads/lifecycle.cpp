@@ -45,6 +45,7 @@ struct Life {
 
 constinit Mutex lives_lock{LockRank::kThreadList};
 std::map<std::int64_t, Life> lives GW_GUARDED_BY(lives_lock);  // By Java id.
+ThreadCounts counts GW_GUARDED_BY(lives_lock);
 /// Those that keep the VM alive.
 std::atomic<std::uint32_t> user_threads = 0;
 
@@ -56,6 +57,7 @@ gc::Slot* begin_life(Object* java_thread, Parker& parker) {
   if (!is_daemon_thread(java_thread)) ++user_threads;
   const Locked locked(lives_lock);
   lives.emplace(known::thread_id.get(java_thread), Life{root});
+  counts = {counts.started + 1, counts.live + 1, std::max(counts.peak, counts.live + 1)};
   return root;
 }
 
@@ -64,6 +66,7 @@ void end_life(gc::Slot* root, JavaStatus last_status) {
   {
     const Locked locked(lives_lock);
     lives.erase(known::thread_id.get(java_thread));
+    --counts.live;
   }
   set_status(java_thread, last_status);
   known::thread_parker.set(java_thread, nullptr);
@@ -180,6 +183,10 @@ void adopt_current_thread(std::string_view name, Handle group, bool is_daemon) {
   take_up_life(begin_life(java_thread.get(), self.parker));
 }
 
+void adopt_service_thread(std::string_view name) {
+  if (Thread::current().java_thread == nullptr) adopt_current_thread(name, Handle(system_thread_group()), true);
+}
+
 void adopt_first_thread() {
   constexpr std::int32_t kMaxPriority = 10;
   const Handle system = new_system_group.construct();
@@ -248,6 +255,21 @@ std::vector<Handle> live_java_threads() {
   threads.reserve(lives.size());
   for (const auto& [id, life] : lives) threads.emplace_back(life.root->load());
   return threads;
+}
+
+ThreadCounts thread_counts() {
+  const Locked locked(lives_lock);
+  return counts;
+}
+
+void reset_peak_thread_count() {
+  const Locked locked(lives_lock);
+  counts.peak = counts.live;
+}
+
+bool is_thread_alive(std::int64_t java_id) {
+  const Locked locked(lives_lock);
+  return lives.contains(java_id);
 }
 
 // The name is read under the lock, so that the last to rename a thread is the last to publish.

@@ -19,6 +19,9 @@ Thread& attach_current_thread();
 /// JavaException, after which the thread should be detached.
 void adopt_current_thread(std::string_view name, Handle group, bool is_daemon);
 
+/// The same for one of the VM's own threads, as a daemon of the system group, unless it has been adopted already.
+void adopt_service_thread(std::string_view name);
+
 /// The current thread is running and has no Java frames. If it has a java.lang.Thread, this hands a pending
 /// `jni_exception` to the uncaught handler, releases its monitors and ends it. Then the Thread is gone. Throws nothing.
 void detach_current_thread();
@@ -40,6 +43,16 @@ Object* system_thread_group();
 
 /// Each java.lang.Thread that has started and not ended, oldest first. No safepoint.
 std::vector<Handle> live_java_threads();
+
+/// Of platform threads.
+struct ThreadCounts {
+  std::int64_t started = 0;
+  std::int32_t live = 0;
+  std::int32_t peak = 0;
+};
+ThreadCounts thread_counts();
+void reset_peak_thread_count();
+bool is_thread_alive(std::int64_t java_id);
 
 /// Brings a thread's ThreadIdentity in line with its java.lang.Thread, if that is alive. No safepoint.
 void refresh_identity(Object* java_thread);
