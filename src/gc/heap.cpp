@@ -26,6 +26,8 @@ void Heap::stop() { state_->driver.stop(); }
 
 RootStore& Heap::strong_roots() { return state_->heap.strong_roots; }
 
+RootStore& Heap::native_roots() { return state_->heap.native_roots; }
+
 RootStore& Heap::weak_roots() { return state_->heap.weak_roots; }
 
 RootStore& Heap::class_roots() { return state_->heap.class_roots; }
@@ -33,6 +35,8 @@ RootStore& Heap::class_roots() { return state_->heap.class_roots; }
 void Heap::collect() { state_->driver.collect(); }
 
 void Heap::request_major_cycle(std::string_view cause) { state_->driver.request_major_cycle(cause); }
+
+bool Heap::find_paths(PathQuery& query) { return state_->driver.find_paths(query); }
 
 void Heap::pin(Object* object) { state_->heap.relocator.pin(address_of(object)); }
 

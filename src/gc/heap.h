@@ -18,6 +18,8 @@
 
 namespace godwit::gc {
 
+class PathQuery;
+
 struct HeapOptions {
   std::size_t initial_size = 0;  // -Xms; 0 lets the collector choose.
   std::size_t max_size = 0;      // -Xmx
@@ -41,6 +43,8 @@ class Heap : Pinned {
   void stop();
 
   RootStore& strong_roots();
+  /// Strong too. They are apart only so that a path can say that native code holds it.
+  RootStore& native_roots();
   /// Read with phantom strength, and cleared when their objects die.
   RootStore& weak_roots();
   /// The roots of classes and code that may be unloaded. They are strong in a minor cycle. A major cycle follows only
@@ -51,6 +55,9 @@ class Heap : Pinned {
   void collect();
   /// Asks for a major cycle and does not wait for it. `cause` is a string literal. No safepoint.
   void request_major_cycle(std::string_view cause);
+  /// Answers the query (paths/query.h) in a major cycle, and returns before the rest of that cycle. One thread at a
+  /// time may ask. Returns false, without an answer, if the collector is not running. A safepoint.
+  bool find_paths(PathQuery& query);
 
   /// Between these the object does not move, though its thread may block (JNI critical sections). They nest.
   void pin(Object* object);

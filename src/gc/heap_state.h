@@ -7,6 +7,8 @@
 
 namespace godwit::gc {
 
+class Snapshot;
+
 struct HeapState : Pinned {
   explicit HeapState(const HeapOptions& options) : space(options) {}
 
@@ -19,6 +21,8 @@ struct HeapState : Pinned {
   RootStore strong_roots;
   RootStore weak_roots;
   RootStore class_roots;
+  RootStore native_roots;
+  std::atomic<Snapshot*> snapshot = nullptr;  // While a search for paths runs.
 
   Region& region_of(Address address) const { return space.regions().region_of(address); }
   bool is_young(Address object) const { return object != 0 && !region_of(object).is_old(); }

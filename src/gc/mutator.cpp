@@ -7,6 +7,7 @@
 #include "gc/cycle/driver.h"
 #include "gc/cycle/verifier.h"
 #include "gc/mutator_state.h"
+#include "gc/paths/snapshot.h"
 
 namespace godwit::gc {
 namespace {
@@ -101,6 +102,7 @@ void Mutator::catch_up() {
                                           [&](Slot& slot) { heap.keep_alive(heap.load(slot), state_->mark_buffer); });
     }
     heap.mark_queue.flush(state_->mark_buffer);
+    if (Snapshot* snapshot = heap.snapshot) snapshot->save_stack(*this);
   } else {
     state_->runtime.visit_stack(*this, [&](Object*& object) {
       object = pointer_to<Object>(heap.relocator.forward(address_of(object), heap.colors.scope()));

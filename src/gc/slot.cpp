@@ -2,6 +2,7 @@
 #include "gc/slot.h"
 
 #include "gc/mutator_state.h"
+#include "gc/paths/snapshot.h"
 
 namespace godwit::gc {
 namespace {
@@ -17,6 +18,7 @@ void prepare_overwrite(MutatorState& mutator, Slot& slot, StoredRef old_value) {
   HeapState& heap = mutator.heap;
   if (heap.colors.phase() == Phase::kMarking && has_any(old_value, heap.colors.traced_bits())) {
     heap.keep_alive(heap.resolve(old_value), mutator.mark_buffer);
+    if (Snapshot* snapshot = heap.snapshot.load(std::memory_order_acquire)) snapshot->save_slot(slot, old_value);
   }
   heap.remember(slot);
 }

@@ -4,21 +4,24 @@
 
 #include "gc/cycle/verifier.h"
 #include "gc/cycle/workers.h"
+#include "gc/paths/search.h"
 
 namespace godwit::gc {
 
-Cycle::Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_freed)
+Cycle::Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_progress)
     : collector_(collector),
       heap_(collector.heap),
       plan_(plan),
-      on_freed_(on_freed),
+      on_progress_(on_progress),
       marker_(heap_, collector.runtime, collector.references, plan.workers),
+      snapshot_(plan.query == nullptr ? nullptr : std::make_unique<Snapshot>(heap_, *plan.query)),
       outcome_{.scope = plan.scope, .start = monotonic_now()} {}
 
 Outcome Cycle::run() {
   const HeapUsage before = heap_.space.usage();
 
   pause("Pause Mark Start", &Cycle::start_marking);
+  if (plan_.query != nullptr) concurrently("Concurrent Search Paths", &Cycle::search_paths);
   concurrently("Concurrent Mark", &Cycle::mark);
   pause("Pause Mark End", &Cycle::try_to_end_marking);
   while (heap_.colors.phase() == Phase::kMarking) {
@@ -44,6 +47,16 @@ void Cycle::start_marking() {
   keeps_all_classes_ = plan_.scope == Scope::kMinor || !collector_.runtime.may_unload();
   heap_.remembered.flip();
   heap_.colors.start_marking(plan_.scope);
+  heap_.snapshot = snapshot_.get();
+}
+
+void Cycle::search_paths() {
+  handshake();
+  gc::search_paths(heap_, collector_.runtime, *snapshot_, collector_.references.pending_list(), *plan_.query);
+  heap_.snapshot = nullptr;
+  on_progress_();
+  handshake();  // No barrier is still saving a slot.
+  snapshot_.reset();
 }
 
 void Cycle::mark() {
@@ -89,7 +102,7 @@ void Cycle::select_regions() {
         break;
     }
   }
-  on_freed_();
+  on_progress_();
   selected.end = monotonic_now();
   publish([&] { return selected; });
 }
@@ -101,7 +114,7 @@ void Cycle::start_relocating() {
 
 void Cycle::relocate() {
   heap_.relocator.relocate(plan_.scope, plan_.workers);
-  on_freed_();
+  on_progress_();
 }
 
 // Since the last pause every store barrier has known these regions to be old. What is left is to settle or remember

@@ -5,6 +5,7 @@
 
 #include "gc/cycle/marker.h"
 #include "gc/cycle/selector.h"
+#include "gc/paths/snapshot.h"
 
 namespace godwit::gc {
 
@@ -22,8 +23,9 @@ struct Collector {
 
 class Cycle : Pinned {
  public:
-  /// `on_freed` is called when there may be new room for a stalled allocation.
-  Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_freed);
+  /// `on_progress` is called when the plan's query has been answered, and when there may be new room for a stalled
+  /// allocation.
+  Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_progress);
 
   Outcome run();
 
@@ -39,6 +41,7 @@ class Cycle : Pinned {
   void report_cycle(HeapUsage before);
 
   void start_marking();
+  void search_paths();
   void mark();
   void try_to_end_marking();
   void continue_marking();
@@ -57,9 +60,10 @@ class Cycle : Pinned {
   Collector& collector_;
   HeapState& heap_;
   const Plan plan_;
-  const FunctionRef<void()> on_freed_;
+  const FunctionRef<void()> on_progress_;
   Marker marker_;
   bool keeps_all_classes_ = true;
+  std::unique_ptr<Snapshot> snapshot_;
   Generations generations_;
   std::vector<Region*> condemned_;
   std::vector<Region*> promoted_;  // Turned old without moving.

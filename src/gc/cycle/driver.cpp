@@ -54,12 +54,13 @@ void Driver::stop() {
 
 void Driver::run() {
   pthread_setname_np(pthread_self(), "Godwit GC");
-  const auto on_freed = [&] {
+  const auto on_progress = [&] {
     const Locked locked(lock_);
+    searched_ = started_.load();
     announce_progress();
   };
   while (const std::optional<Plan> plan = wait_for_plan()) {
-    const Outcome outcome = Cycle(collector_, *plan, on_freed).run();
+    const Outcome outcome = Cycle(collector_, *plan, on_progress).run();
     pacer_.learn(outcome);
     const Locked locked(lock_);
     if (outcome.scope == Scope::kMajor) left_dead_classes_ = outcome.left_dead_classes;
@@ -87,7 +88,8 @@ std::optional<Plan> Driver::wait_for_plan() {
     eden_budget_ = kNever;
     const Effort effort = std::exchange(effort_, Effort::kNone);
     const Scope scope = effort == Effort::kPaced ? pacer_.next_scope() : Scope::kMajor;
-    return Plan{static_cast<std::uint32_t>(started_++), cause_, effort, scope, workers_for(effort)};
+    PathQuery* query = std::exchange(next_query_, nullptr);
+    return Plan{static_cast<std::uint32_t>(started_++), cause_, effort, scope, workers_for(effort), query};
   }
 }
 
@@ -154,6 +156,19 @@ void Driver::request_major_cycle(std::string_view cause) {
 void Driver::collect() {
   await_explicit_cycle();
   if (left_dead_classes_) await_explicit_cycle();
+}
+
+bool Driver::find_paths(PathQuery& query) {
+  std::uint64_t awaited = 0;
+  {
+    const Locked locked(lock_);
+    if (!is_running_) return false;
+    GW_CHECK(std::exchange(next_query_, &query) == nullptr);
+    awaited = demand(Effort::kMajor, "Leak Search");
+  }
+  // Once the driver has stopped no cycle starts, but one that has taken the query still answers it.
+  block_until([&] { return searched_ >= awaited || (!is_running_ && started_ < awaited); });
+  return searched_ >= awaited;
 }
 
 void Driver::await_explicit_cycle() {

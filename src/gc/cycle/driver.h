@@ -22,8 +22,9 @@ class Driver : Pinned {
   void start();
   void stop();
 
-  /// The next two are safepoints.
+  /// The next three are safepoints.
   void collect();
+  bool find_paths(PathQuery& query);
   /// Repeats `attempt` until it succeeds or no collection can help. Reaches no safepoint after a success.
   void allocate(std::size_t size, Attempt attempt) {
     if (!attempt(stalled_.load(std::memory_order_relaxed) == 0)) stall(size, attempt);
@@ -63,11 +64,13 @@ class Driver : Pinned {
   std::optional<pthread_t> thread_ GW_GUARDED_BY(lock_);
   Effort effort_ GW_GUARDED_BY(lock_) = Effort::kNone;
   std::string_view cause_ GW_GUARDED_BY(lock_);
-  std::uint64_t started_ GW_GUARDED_BY(lock_) = 0;
+  PathQuery* next_query_ GW_GUARDED_BY(lock_) = nullptr;
 
-  // These change under the lock, with a signal on `progressed_`.
+  // These change under the lock, and all but `started_` with a signal on `progressed_`.
   std::atomic<bool> is_running_ = false;
+  std::atomic<std::uint64_t> started_ = 0;
   std::atomic<std::uint64_t> ended_ = 0;
+  std::atomic<std::uint64_t> searched_ = 0;      // No cycle up to this one has a query left to answer.
   std::atomic<bool> left_dead_classes_ = false;  // The last major cycle did.
   std::atomic<std::uint64_t> progress_ = 0;      // Rises whenever memory may have been freed.
   std::atomic<std::uint64_t> stalled_ = 0;       // Stalled threads queue, and only the first may open regions.

@@ -154,6 +154,7 @@ void Marker::mark_from_roots(bool keeps_all_classes) {
         tracer.drain();
       };
       heap_.strong_roots.for_each_chunk(visit_chunk);
+      heap_.native_roots.for_each_chunk(visit_chunk);
       if (keeps_all_classes) heap_.class_roots.for_each_chunk(visit_chunk);
     });
     remembered.take_all([&](std::size_t task) {

@@ -8,6 +8,8 @@
 
 namespace godwit::gc {
 
+class PathQuery;
+
 /// In rising order. Each includes those before it.
 enum class Effort : std::uint8_t {
   kNone,
@@ -23,6 +25,7 @@ struct Plan {
   Effort effort;
   Scope scope;
   unsigned workers;
+  PathQuery* query = nullptr;  // To be answered before marking goes on.
 };
 
 struct Outcome {

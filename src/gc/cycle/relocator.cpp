@@ -20,8 +20,9 @@ Word words_covered(Address object, std::size_t size) {
   return (size < kBlockSize ? first << (size / kWordSize) : 0) - first;
 }
 
-void wait_until_moved(const Forwarding::Entry& entry) {
-  for (int spins = 0; entry.target.load(std::memory_order_acquire) == Forwarding::kClaimed; ++spins) {
+template <typename Condition>
+void spin_until(Condition condition) {
+  for (int spins = 0; !condition(); ++spins) {
     if (spins > kSpinsBeforeYield) sched_yield();
   }
 }
@@ -76,8 +77,7 @@ void Relocator::move_on_demand(Forwarding& forwarding, Address object) {
   const Nanos start = start_of<BarrierRelocated>();
   Destination destination;
   // Blocks picked from many regions would use up the reserve and free nothing.
-  if (space_.is_full()) evacuate(forwarding, destination);
-  move_block(forwarding, align_down(object, kBlockSize), destination);
+  if (!move_block(forwarding, align_down(object, kBlockSize), destination)) evacuate(forwarding, destination);
   if (destination.copied == 0 || Mutator::current_or_null() == nullptr) return;
   publish_non_reentrant([&] { return BarrierRelocated{destination.copied, start, monotonic_now()}; });
 }
@@ -85,21 +85,34 @@ void Relocator::move_on_demand(Forwarding& forwarding, Address object) {
 void Relocator::evacuate(Forwarding& forwarding, Destination& destination) {
   const Address begin = regions_.begin_of(forwarding.region);
   for (Address block = begin; block < begin + kRegionSize && !forwarding.is_emptied; block += kBlockSize) {
-    if (marks_.live().bits_for(block) != 0) move_block(forwarding, block, destination);
+    if (marks_.live().bits_for(block) == 0) continue;
+    while (!move_block(forwarding, block, destination)) take_reserve(destination);
   }
-  if (forwarding.is_emptied.exchange(true)) return;
-  remembered_.forget(forwarding.region);
-  space_.free(forwarding.region);
+  if (!forwarding.is_emptied.exchange(true)) {
+    remembered_.forget(forwarding.region);
+    space_.free(forwarding.region);
+  }
+  if (std::exchange(destination.has_reserve, false)) is_reserve_taken_ = false;
 }
 
-void Relocator::move_block(Forwarding& forwarding, Address block, Destination& destination) {
+// The thread has claimed no block meanwhile, so whoever has the reserve is not waiting for it.
+void Relocator::take_reserve(Destination& destination) {
+  spin_until([&] { return !is_reserve_taken_ && !is_reserve_taken_.exchange(true); });
+  destination.has_reserve = true;
+}
+
+bool Relocator::move_block(Forwarding& forwarding, Address block, Destination& destination) {
   Forwarding::Entry& entry = forwarding.entry_for(block);
   Address state = Forwarding::kUnmoved;
-  if (entry.target.compare_exchange_strong(state, Forwarding::kClaimed)) {
-    entry.target.store(copy_block(forwarding, block, destination), std::memory_order_release);
-  } else {
-    wait_until_moved(entry);
-  }
+  spin_until([&] {
+    state = entry.target.load(std::memory_order_acquire);
+    return state > Forwarding::kClaimed ||
+           (state == Forwarding::kUnmoved && entry.target.compare_exchange_weak(state, Forwarding::kClaimed));
+  });
+  if (state != Forwarding::kUnmoved) return true;
+  const Address target = copy_block(forwarding, block, destination);
+  entry.target.store(target, std::memory_order_release);
+  return target != Forwarding::kUnmoved;
 }
 
 Address Relocator::copy_block(Forwarding& forwarding, Address block, Destination& destination) {
@@ -116,6 +129,7 @@ Address Relocator::copy_block(Forwarding& forwarding, Address block, Destination
   forwarding.entry_for(block).live_words = live_words;
 
   const Address target = allocate(destination, forwarding.new_age, total);
+  if (target == 0) return Forwarding::kUnmoved;
   Address copy = target;
   for_each_in_block(block, starts, [&](Address object) {
     const std::size_t size = pointer_to<Object>(object)->size();
@@ -130,12 +144,15 @@ Address Relocator::copy_block(Forwarding& forwarding, Address block, Destination
 Address Relocator::allocate(Destination& destination, Age age, std::size_t size) {
   Piece& piece = age == Age::kOld ? destination.old : destination.survivor;
   if (piece.size() < size) {
-    if (size > 2 * kBlockSize) {
-      destination.copied += size;
-      return space_.carve_for_relocation(age, size, size).begin;
-    }
+    const bool is_exact = size > 2 * kBlockSize || destination.has_reserve;
     const std::size_t wanted = std::min(align_down(destination.copied / 8, kWordSize), kMaxPieceSize);
-    piece = space_.carve_for_relocation(age, size, wanted);
+    const Piece fresh = space_.carve_for_relocation(age, size, is_exact ? size : wanted, destination.has_reserve);
+    if (fresh.size() == 0) return 0;
+    if (is_exact) {
+      destination.copied += size;
+      return fresh.begin;
+    }
+    piece = fresh;
   }
   destination.copied += size;
   return std::exchange(piece.begin, piece.begin + size);

@@ -76,14 +76,17 @@ class Relocator : Pinned {
     Piece survivor;
     Piece old;
     std::size_t copied = 0;
+    bool has_reserve = false;
   };
 
   Forwardings& forwardings(Scope scope) { return forwardings_[static_cast<std::size_t>(scope)]; }
   void move_on_demand(Forwarding& forwarding, Address object);
   void evacuate(Forwarding& forwarding, Destination& destination);
-  void move_block(Forwarding& forwarding, Address block, Destination& destination);
+  /// These three fail, with false or 0, if the heap is full and the thread does not have the reserve.
+  bool move_block(Forwarding& forwarding, Address block, Destination& destination);
   Address copy_block(Forwarding& forwarding, Address block, Destination& destination);
   Address allocate(Destination& destination, Age age, std::size_t size);
+  void take_reserve(Destination& destination);
   void remember_slots(Object& copy);
 
   Space& space_;
@@ -91,6 +94,7 @@ class Relocator : Pinned {
   const Marks& marks_;
   RememberedSet& remembered_;
   std::array<Forwardings, 2> forwardings_;
+  std::atomic<bool> is_reserve_taken_ = false;
 
   Mutex pins_lock_{LockRank::kLeaf};
   std::vector<Region*> pins_ GW_GUARDED_BY(pins_lock_);  // One for each call of `pin`.

@@ -72,7 +72,7 @@ void verify_object(const HeapState& heap, Address object, Address source) {
 
 void verify_heap(HeapState& heap, std::span<Region* const> condemned) {
   Verifier verifier(heap);
-  for (RootStore* store : {&heap.strong_roots, &heap.weak_roots, &heap.class_roots}) {
+  for (RootStore* store : {&heap.strong_roots, &heap.native_roots, &heap.weak_roots, &heap.class_roots}) {
     store->for_each_chunk([&](std::span<Slot> slots) {
       for (Slot& slot : slots) verifier.check(slot);
     });

@@ -64,8 +64,9 @@ Piece Space::carve_on_credit(std::size_t size) {
   return piece;
 }
 
-Piece Space::carve_for_relocation(Age age, std::size_t least, std::size_t wanted) {
+Piece Space::carve_for_relocation(Age age, std::size_t least, std::size_t wanted, bool may_use_reserve) {
   const Locked locked(lock_);
+  if (!may_use_reserve) return has_room_for(0) ? carve(open_piece(age), age, least, wanted, has_room_for(1)) : Piece{};
   const Piece piece = carve(open_piece(age), age, least, wanted, true);
   GW_CHECK(piece.size() >= least);
   return piece;
@@ -130,11 +131,6 @@ HeapUsage Space::usage() const {
 std::size_t Space::regions_touched() const {
   const Locked locked(lock_);
   return pool_.touched();
-}
-
-bool Space::is_full() const {
-  const Locked locked(lock_);
-  return !has_room_for(1);
 }
 
 std::size_t Space::old_bytes() const {

@@ -1,7 +1,7 @@
 // The regions in use: their generations, the pieces carved from them, and the limit on their number.
 //
 // Allocation stops a few regions short of the heap's size. The rest is the reserve from which relocation starts when
-// the heap is full; each region that it empties pays for the next.
+// the heap is full; one thread at a time draws on it, and each region that it empties pays for the next.
 #pragma once
 
 #include <vector>
@@ -39,8 +39,8 @@ class Space : Pinned {
   Piece carve_eden(std::size_t least, std::size_t wanted, bool may_grow);
   /// The same where failure is no option. Past the limit it uses regions that no other allocation draws on.
   Piece carve_on_credit(std::size_t size);
-  /// The same for objects that are moving. Draws on the reserve, and does not fail.
-  Piece carve_for_relocation(Age age, std::size_t least, std::size_t wanted);
+  /// The same for objects that are moving. Does not fail if it may use the reserve.
+  Piece carve_for_relocation(Age age, std::size_t least, std::size_t wanted, bool may_use_reserve);
 
   /// A run for one large object, or null. No cycle knows of it until `adopt_large`, so it can be zeroed at leisure.
   Region* take_large(std::size_t size);
@@ -61,7 +61,6 @@ class Space : Pinned {
   HeapUsage usage() const;
   /// No region from this index on has ever been used.
   std::size_t regions_touched() const;
-  bool is_full() const;
   std::size_t old_bytes() const;
   /// Taken for new objects since the last cycle began.
   std::size_t eden_bytes() const { return eden_bytes_.load(std::memory_order_relaxed); }

@@ -1,5 +1,7 @@
 #include "vm/threads/collector_runtime.h"
 
+#include <optional>
+
 #include "vm/classes/unloading/unloading.h"
 #include "vm/code/code_sweeper.h"
 #include "vm/objects/allocation.h"
@@ -28,7 +30,8 @@ class CollectorRuntime final : public gc::Runtime {
   }
 
   void block(FunctionRef<void()> wait) override {
-    const BlockedScope blocked;
+    std::optional<BlockedScope> blocked;
+    if (const Thread* self = Thread::current_or_null(); self != nullptr && !self->is_safe()) blocked.emplace();
     wait();
   }
 

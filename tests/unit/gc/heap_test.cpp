@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gc/mutator_state.h"
 #include "toy_runtime.h"
 
 namespace godwit::gc::toy {
@@ -153,6 +154,22 @@ TEST(Heap, CompactsWhenEveryRegionIsHalfLive) {
   EXPECT_NE(thread.new_array(shapes().bytes, 3 * kMiB), nullptr);
   EXPECT_EQ(head->id, count);
   EXPECT_LE(world.heap.committed(), world.heap.max_size());
+}
+
+TEST(Heap, StaysWithinItsLimitWhenManyThreadsRelocateInAFullHeap) {
+  constexpr int kThreads = 16;
+  static constexpr std::int64_t kNodes = 4'000;
+  World world({.max_size = 6 * kMiB, .processors = 8, .stress = true});
+  world.run_threads(kThreads, [](Thread& thread, int /*number*/) {
+    Node*& head = thread.hold<Node>(nullptr);
+    ASSERT_EQ(grow_list(thread, head, kNodes), kNodes);
+    for (int round = 0; round < 30; ++round) {
+      thread.new_array(shapes().bytes, 20 * kKiB);
+      ASSERT_TRUE(counts_down(head, kNodes));
+    }
+    // The lowest free region is always the next to be used.
+    EXPECT_LE(thread.state().heap.space.regions_touched() * kRegionSize, 6 * kMiB);
+  });
 }
 
 TEST(Heap, RefusesARequestLargerThanItselfAtOnce) {
