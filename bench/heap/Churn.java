@@ -48,7 +48,7 @@ public final class Churn {
     }
 
     private static void churn(String name, int liveMegabytes) throws InterruptedException {
-        int steps = Math.max(1000, 2 * liveMegabytes);
+        int steps = Math.max(2000, 2 * liveMegabytes);
         Ticker ticker = new Ticker();
         long start = System.nanoTime();
         Pattern pattern = Pattern.named(name, (long) liveMegabytes << 20);

@@ -73,6 +73,14 @@ struct HeapState : Pinned {
   void remember(Slot& slot) {
     if (is_in_old_object(slot)) remembered.add(slot);
   }
+
+  /// Between cycles. The side tables shrink when the heap does.
+  void uncommit_idle() {
+    if (!space.uncommit_idle()) return;
+    marks.uncommit();
+    remembered.uncommit();
+    relocator.uncommit();
+  }
 };
 
 }  // namespace godwit::gc

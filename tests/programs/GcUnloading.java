@@ -49,6 +49,7 @@ public class GcUnloading {
         holds("an array", type -> Array.newInstance(type, 0, 0));
         holds("an array's class", Class::arrayType);
         holds("a method", type -> type.getDeclaredMethods()[0]);
+        backtraceKeepsItsClass();
         frameKeepsItsClass();
         initiatingLoaderKeepsItsClass();
         idleCompiledFrameLetsGo();
@@ -71,6 +72,21 @@ public class GcUnloading {
         exercise(instantiate(type), 20_000);
         held = holder.apply(type);
         return new WeakReference<>(type);
+    }
+
+    static void backtraceKeepsItsClass() throws Exception {
+        Reference<Class<?>> type = hold(false, plugin -> {
+            try {
+                return instantiate(plugin).applyAsInt(-1);
+            } catch (IllegalStateException thrown) {
+                return thrown;
+            }
+        });
+        System.gc();
+        System.gc();
+        System.out.println("a backtrace names " + ((Throwable) held).getStackTrace()[0].getMethodName());
+        held = null;
+        System.out.println("then lets go " + isCollected(type));
     }
 
     static void frameKeepsItsClass() throws Exception {

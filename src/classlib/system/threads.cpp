@@ -6,6 +6,7 @@
 #include "classlib/reflection/stack_trace.h"
 #include "classlib/system/continuations.h"
 #include "classlib/system/registration.h"
+#include "vm/classes/unloading/unloading.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/allocation.h"
 #include "vm/threads/java_thread.h"
@@ -93,6 +94,7 @@ std::vector<vm::TraceEntry> trace_of_mounted(std::int64_t id) {
 }
 
 Object* stack_trace_of(Object* thread) {
+  const vm::ClassesHeld held;
   const std::int64_t id = vm::known::thread_id.get(thread);
   if (vm::is_virtual_thread(thread)) return make_stack_trace_elements(trace_of_mounted(id));
   Traces traces{{id, {}}};
@@ -105,6 +107,7 @@ Object* stack_traces_of(Handle threads) {
   const auto id_at = [&](std::int32_t index) {
     return vm::known::thread_id.get(threads.array()->elements<gc::Slot>()[index].load());
   };
+  const vm::ClassesHeld held;
   Traces traces;
   for (std::int32_t index = 0; index < count; ++index) traces.try_emplace(id_at(index));
   take_traces(traces);

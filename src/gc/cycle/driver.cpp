@@ -73,7 +73,7 @@ void Driver::run() {
 std::optional<Plan> Driver::wait_for_plan() {
   for (int idle_upkeeps = 0;; ++idle_upkeeps) {
     if (monotonic_now() >= next_upkeep_) {
-      space_.uncommit_idle();
+      collector_.heap.uncommit_idle();
       next_upkeep_ = monotonic_now() + kUpkeepInterval;
     }
     const Locked locked(lock_);

@@ -44,13 +44,18 @@ void Relocator::unpin(Address object) {
 
 void Relocator::forget(Scope scope) {
   for (const Scope covered : {Scope::kMinor, scope}) {
-    for (const auto& forwarding : forwardings(covered)) forwarding->region.forwarding(covered) = nullptr;
-    forwardings(covered).clear();
+    for (const Forwarding& forwarding : forwardings(covered).all()) forwarding.region.forwarding(covered) = nullptr;
+    forwardings(covered).count = 0;
   }
 }
 
 void Relocator::schedule(Region& region, Age new_age, Scope scope) {
-  region.forwarding(scope) = forwardings(scope).emplace_back(std::make_unique<Forwarding>(region, new_age)).get();
+  ++forwardings(scope).count;
+  region.forwarding(scope) = new (&forwardings(scope).all().back()) Forwarding(region, new_age);
+}
+
+void Relocator::uncommit() {
+  for (const Forwardings& each : forwardings_) discard(each.memory, each.all().size_bytes());
 }
 
 void Relocator::spare_pinned(Scope scope) {
@@ -62,11 +67,11 @@ void Relocator::spare_pinned(Scope scope) {
 }
 
 void Relocator::relocate(Scope scope, unsigned workers) {
-  Tasks tasks(forwardings(scope).size());
+  Tasks tasks(forwardings(scope).count);
   run_on_workers(workers, [&] {
     Destination destination;
     tasks.take_all([&](std::size_t task) {
-      Forwarding& forwarding = *forwardings(scope)[task];
+      Forwarding& forwarding = forwardings(scope).all()[task];
       const bool is_spared = forwarding.region.forwarding(scope) == nullptr;
       if (!is_spared) evacuate(forwarding, destination);
     });

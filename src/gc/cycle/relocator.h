@@ -12,7 +12,6 @@
 // emptied region is reused at once, while stale references into it wait for a load or the next marking to heal them.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "gc/memory/marks.h"
@@ -42,7 +41,11 @@ struct Forwarding {
 class Relocator : Pinned {
  public:
   Relocator(Space& space, const Marks& marks, RememberedSet& remembered)
-      : space_(space), regions_(space.regions()), marks_(marks), remembered_(remembered) {}
+      : space_(space),
+        regions_(space.regions()),
+        marks_(marks),
+        remembered_(remembered),
+        forwardings_{Forwardings(regions_), Forwardings(regions_)} {}
 
   /// Where the object is now that was at `object` when the last relocation of `scope` began. Moves it if need be.
   Address forward(Address object, Scope scope) {
@@ -68,8 +71,19 @@ class Relocator : Pinned {
   void spare_pinned(Scope scope);
   void relocate(Scope scope, unsigned workers);
 
+  /// Gives back the memory of forgotten forwardings.
+  void uncommit();
+
  private:
-  using Forwardings = std::vector<std::unique_ptr<Forwarding>>;
+  struct Forwardings {
+    explicit Forwardings(const RegionTable& regions)
+        : memory(regions.count() * sizeof(Forwarding), Reservation::Use::kData) {}
+
+    std::span<Forwarding> all() const { return {pointer_to<Forwarding>(memory.begin()), count}; }
+
+    Reservation memory;
+    std::size_t count = 0;
+  };
 
   /// Memory that one thread has taken for its copies.
   struct Destination {

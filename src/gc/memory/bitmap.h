@@ -1,6 +1,8 @@
 // One bit for each word of the heap, in memory that costs nothing until it is written.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <atomic>
 #include <bit>
 
@@ -21,6 +23,13 @@ constexpr Word bit_in_block(Address address) { return Word{1} << (address / kWor
 template <typename Visit>
 void for_each_in_block(Address block, Word bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(block + std::countr_zero(bits) * kWordSize);
+}
+
+/// Gives back the memory of a side table, from the first whole page after `kept` bytes. It then reads as zero.
+inline void discard(const Reservation& table, std::size_t kept = 0) {
+  constexpr std::size_t kPageSize = 4 * kKiB;
+  const std::size_t start = std::min(align_up(kept, kPageSize), table.size());
+  madvise(pointer_to<void>(table.begin() + start), table.size() - start, MADV_DONTNEED);
 }
 
 class Bitmap {
@@ -56,6 +65,9 @@ class Bitmap {
       word_for(block).store(0, std::memory_order_relaxed);
     }
   }
+
+  /// All its bits are clear, and nobody is setting any.
+  void uncommit() { discard(words_); }
 
   template <typename Visit>
   void for_each_in_region(Address begin, Visit visit) const {

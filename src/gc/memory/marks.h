@@ -48,6 +48,12 @@ class Marks : Pinned {
     if (std::exchange(region.has_finalizable_marks, false)) finalizable_.clear_region(regions_.begin_of(region));
   }
 
+  /// Between cycles.
+  void uncommit() {
+    live_.uncommit();
+    finalizable_.uncommit();
+  }
+
   template <typename Visit>
   void for_each_object(const Region& region, Visit visit) const {
     live_.for_each_in_region(regions_.begin_of(region), [&](Address object) { visit(*pointer_to<Object>(object)); });

@@ -27,6 +27,9 @@ class RememberedSet : Pinned {
     if (current_->vacate(regions_.index_of(region))) current_->slots.clear_region(regions_.begin_of(region));
   }
 
+  /// Between cycles, when the previous half is empty.
+  void uncommit() { previous_->slots.uncommit(); }
+
   /// In a pause.
   void flip() { std::swap(current_, previous_); }
 

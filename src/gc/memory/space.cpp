@@ -112,11 +112,13 @@ void Space::free(Region& region) {
   pool_.give_back(region);
 }
 
-void Space::uncommit_idle() {
-  for (;;) {
+bool Space::uncommit_idle() {
+  for (bool was_any = false;; was_any = true) {
     const Locked locked(lock_);
     const std::size_t excess = pool_.committed() - std::min(pool_.committed(), min_committed_);
-    if (pool_.uncommit_idle(std::min(excess, kUncommitBatch)) == 0) return pool_.start_idle_period();
+    if (pool_.uncommit_idle(std::min(excess, kUncommitBatch)) != 0) continue;
+    pool_.start_idle_period();
+    return was_any;
   }
 }
 

@@ -55,8 +55,8 @@ class Space : Pinned {
   void keep(Region& region, Age age);
   void free(Region& region);
 
-  /// Gives back the memory that has not been needed since the last call.
-  void uncommit_idle();
+  /// Gives back the memory that has not been needed since the last call. Returns whether there was any.
+  bool uncommit_idle();
 
   HeapUsage usage() const;
   /// No region from this index on has ever been used.

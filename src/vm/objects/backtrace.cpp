@@ -1,5 +1,6 @@
 // A backtrace is a long[]. Its first element says whether the innermost frame was hidden. Each of the others is a
 // frame, with the Method's address above a 16-bit bytecode index, or is zero in a reserved trace that did not fill up.
+// If a frame's class may be unloaded, the backtrace is instead an Object[] of that array and the mirrors to keep.
 #include "vm/objects/backtrace.h"
 
 #include <algorithm>
@@ -34,7 +35,37 @@ TraceEntry unpack(Word packed) {
   return {pointer_to<Method>(packed >> kBciBits), bci == kNoBci ? -1 : bci};
 }
 
-std::span<Word> words_of(Object* backtrace) { return static_cast<Array*>(backtrace)->elements<Word>(); }
+std::span<gc::Slot> slots_of(Object* backtrace) { return static_cast<Array*>(backtrace)->elements<gc::Slot>(); }
+
+std::span<Word> words_of(Object* backtrace) {
+  if (backtrace->shape().kind == gc::ShapeKind::kReferenceArray) backtrace = slots_of(backtrace).front().load();
+  return static_cast<Array*>(backtrace)->elements<Word>();
+}
+
+/// Visits the roots of the frames' mortal classes, but none twice in a row.
+template <typename Visit>
+void for_each_keeper(std::span<const Word> words, Visit visit) {
+  const gc::Slot* last = nullptr;
+  for (const Word packed : words.subspan(1)) {
+    gc::Slot* keeper = unpack(packed).method->holder->keeper;
+    if (keeper != nullptr && std::exchange(last, keeper) != keeper) visit(*keeper);
+  }
+}
+
+Object* allocate_backtrace(std::int32_t word_count, std::int32_t mirror_count) {
+  Array* words = allocate_array(Type::kLong, word_count);
+  if (mirror_count == 0) return words;
+  const HandleScope scope;
+  const Handle held(words);
+  Array* backtrace = allocate_array(known::object_class.get().array_class(), 1 + mirror_count);
+  slots_of(backtrace).front().store(held.get());
+  return backtrace;
+}
+
+void keep_classes(Object* backtrace, std::span<const Word> words) {
+  std::size_t index = 0;
+  for_each_keeper(words, [&](gc::Slot& keeper) { slots_of(backtrace)[++index].store(keeper.load()); });
+}
 
 /// Writes the current thread's stack, without the frames that are making the Throwable. Returns the words used.
 std::size_t capture(const Class& throwable_class, std::span<Word> words) {
@@ -59,19 +90,25 @@ std::size_t capture(const Class& throwable_class, std::span<Word> words) {
 void fill_in_stack_trace(Handle throwable) {
   std::array<Word, 1 + kMaxDepth> words;  // Not zeroed: most traces use little of it.
   const auto used = static_cast<std::int32_t>(capture(Class::of(throwable.get()), words));
-  Array* backtrace = allocate_array(Type::kLong, used);
-  std::copy_n(words.begin(), used, words_of(backtrace).begin());
+  const auto trace = std::span(words).first(used);
+  std::int32_t mirror_count = 0;
+  for_each_keeper(trace, [&](gc::Slot& /*keeper*/) { ++mirror_count; });
+  Object* backtrace = allocate_backtrace(used, mirror_count);
+  std::copy(trace.begin(), trace.end(), words_of(backtrace).begin());
+  if (mirror_count != 0) keep_classes(backtrace, trace);
   throwable_backtrace.set(throwable.get(), backtrace);
   throwable_depth.set(throwable.get(), used - 1);
 }
 
 void reserve_stack_trace(Handle throwable) {
-  Array* backtrace = allocate_array(Type::kLong, 1 + kReservedDepth);
+  Object* backtrace = allocate_backtrace(1 + kReservedDepth, kReservedDepth);
   throwable_backtrace.set(throwable.get(), backtrace);
 }
 
 void fill_in_reserved_stack_trace(Object* throwable) {
-  const std::size_t used = capture(Class::of(throwable), words_of(throwable_backtrace.get(throwable)));
+  Object* backtrace = throwable_backtrace.get(throwable);
+  const std::size_t used = capture(Class::of(throwable), words_of(backtrace));
+  keep_classes(backtrace, words_of(backtrace).first(used));
   throwable_depth.set(throwable, static_cast<std::int32_t>(used - 1));
 }
 

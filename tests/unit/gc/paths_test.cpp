@@ -146,8 +146,8 @@ void check_random_graph(std::uint64_t seed, bool is_wrecked) {
   std::mt19937_64 random(seed);
   const Model model = random_model(random, 200 + random() % 2000, std::array{1, 2, 5, 300}[seed % 4]);
   const std::vector<std::int64_t> distances = model.distances_from(model.roots);
-  std::vector<std::int64_t> targets;
-  for (int count = 0; count < 20; ++count) targets.push_back(random() % model.edges.size());
+  std::vector<std::int64_t> targets(20);
+  for (std::int64_t& target : targets) target = random() % model.edges.size();
   for (int count = 0; count < 10; ++count) targets.push_back(std::max<std::int64_t>(targets[0] - count, 0));
 
   World world({.max_size = 16 * kMiB, .stress = seed % 3 == 0, .verify = true});
