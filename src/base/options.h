@@ -36,6 +36,11 @@ struct Options {
   bool verify_heap = false;
   bool explicit_gc = true;
   bool log_gc = false;
+  unsigned collector_threads = 0;  // 0 leaves this and the next to the collector.
+  std::size_t collection_trigger = 0;
+  bool load_barrier = true;
+  std::size_t hash_seed = 0;
+  bool print_flags = false;
 
   bool enable_preview = false;
   bool verify_boot_classes = false;

@@ -56,11 +56,19 @@ void choose_options(const JavaVMInitArgs& given) {
   add_options_from("JAVA_TOOL_OPTIONS", arguments);
   arguments.insert(arguments.end(), passed.begin(), passed.end());
   add_options_from("_JAVA_OPTIONS", arguments);
-  CommandLine line = parse_command_line(arguments, inspect_host(), given.ignoreUnrecognized != JNI_FALSE);
+  const Host host = inspect_host();
+  CommandLine line = parse_command_line(arguments, host, given.ignoreUnrecognized != JNI_FALSE);
   for (const std::string& notice : line.notices) print_error_line(notice);
   if (line.wants_help) {
     print_text(stdout, option_help());
     exit_process(0);
+  }
+  if (!line.options.load_barrier && !line.options.use_epsilon_gc) {
+    throw BadOption("-XX:-UseLoadBarrier needs -XX:+UseEpsilonGC, since the collector relies on the barrier");
+  }
+  if (line.options.print_flags) {
+    static_cast<void>(std::fputs(final_flags(line, parse_command_line({}, host, false)).c_str(), stdout));
+    static_cast<void>(std::fflush(stdout));
   }
   chosen_options = std::move(line.options);
 }

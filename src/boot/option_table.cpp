@@ -31,12 +31,21 @@ std::size_t size_in(Argument argument, std::string_view what, std::size_t least,
   throw BadOption(format("Improperly specified VM option '{}'", flag_in(argument.whole)));
 }
 
+template <auto kField>
+FlagValue show_number(const CommandLine& line) {
+  return {sizeof(line.options.*kField) == sizeof(std::size_t) ? "size_t" : "uint", format("{}", line.options.*kField)};
+}
+
 template <auto kField, std::size_t kLeast, std::size_t kMost>
-void set_number(CommandLine& line, Argument argument) {
+void read_number(CommandLine& line, Argument argument) {
   const std::optional<std::size_t> number = parse_size(argument.value);
   if (!number || *number < kLeast || *number > kMost) refuse_flag_value(argument);
   line.options.*kField = *number;
 }
+
+template <auto kField, std::size_t kLeast, std::size_t kMost>
+// NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
+constexpr Action set_number{read_number<kField, kLeast, kMost>, show_number<kField>};
 
 template <auto kField, auto kValue>
 void set(CommandLine& line, Argument /*argument*/) {
@@ -44,14 +53,22 @@ void set(CommandLine& line, Argument /*argument*/) {
 }
 
 template <auto kField, bool kValueOfPlus = true>
-void set_switch(CommandLine& line, Argument argument) {
-  line.options.*kField = (argument.value == "+") == kValueOfPlus;
-}
+// NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
+constexpr Action set_switch{
+
+    [](CommandLine& line, Argument argument) { line.options.*kField = (argument.value == "+") == kValueOfPlus; },
+    [](const CommandLine& line) {
+      return FlagValue{"bool", format("{}", line.options.*kField == kValueOfPlus)};
+    }};
 
 template <auto kField>
-void set_text(CommandLine& line, Argument argument) {
-  line.options.*kField = std::string(argument.value);
-}
+// NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
+constexpr Action set_text{
+
+    [](CommandLine& line, Argument argument) { line.options.*kField = std::string(argument.value); },
+    [](const CommandLine& line) {
+      return FlagValue{"ccstr", line.options.*kField};
+    }};
 
 template <auto kField>
 void add_text(CommandLine& line, Argument argument) {
@@ -107,6 +124,10 @@ void set_max_heap_percentage(CommandLine& line, Argument argument) {
   if (error != std::errc{} || rest != argument.value.end() || !(share > 0 && share <= 100)) refuse_flag_value(argument);
 }
 
+FlagValue show_max_heap_percentage(const CommandLine& line) {
+  return {"double", format("{:f}", line.max_heap_percentage)};
+}
+
 void set_stack_size(CommandLine& line, Argument argument) {
   constexpr std::size_t kSmallest = 144 * kKiB;
   const std::size_t size = size_in(argument, "thread stack size", 0, kGiB);
@@ -159,6 +180,22 @@ void add_compile_command(CommandLine& line, Argument argument) {
   if (command == "exclude") line.options.never_compiled.push_back(method);
 }
 
+/// The values that the arguments gave, for a flag that only they can tell of.
+template <Key kPrefix>
+FlagValue show_given(const CommandLine& line) {
+  std::string text;
+  for (const std::string& argument : line.options.arguments) {
+    if (!argument.starts_with(kPrefix.text)) continue;
+    text += format("{}{}", text.empty() ? "" : " ", argument.substr(argument.find('=') + 1));
+  }
+  return {"ccstr", text};
+}
+
+std::string_view flag_name_in(std::string_view argument) {
+  const std::string_view flag = argument.starts_with("-XX:") ? flag_in(argument) : "";
+  return flag.substr(0, flag.find('='));
+}
+
 using O = Options;
 
 // clang-format off
@@ -173,7 +210,8 @@ constexpr OptionRow kTable[] = {
     {"-XX:+PrintCompilation", set_switch<&O::print_compilation>, "print a line for each compilation"},
     {"-XX:PrintCode=<Class::method>", set_text<&O::print_code>, "list a method's register code and machine code"},
     {"-XX:+WritePerfMap", set_switch<&O::write_perf_map>, "name compiled code for Linux perf"},
-    {"-XX:CompileCommand=<command>", add_compile_command, "exclude,Class::method or dontinline,Class::method"},
+    {"-XX:CompileCommand=<command>", {add_compile_command, show_given<"-XX:CompileCommand=">},
+     "exclude,Class::method or dontinline,Class::method"},
     {"-XX:+DeoptimizeALot", set_switch<&O::deoptimize_a_lot>, "leave compiled code at every place that allows it"},
     {"-XX:+Inline", set_switch<&O::inlining>, "inline calls"},
     {"-XX:+InlineNatives", set_switch<&O::intrinsics>, "fold library calls, and use routines for them"},
@@ -189,12 +227,18 @@ constexpr OptionRow kTable[] = {
 
     {"-Xms<size>", set_initial_heap, "initial heap size"},
     {"-Xmx<size>", set_max_heap, "maximum heap size"},
-    {"-XX:InitialHeapSize=<size>", set_initial_heap},
-    {"-XX:MaxHeapSize=<size>", set_max_heap},
-    {"-XX:MaxRAMPercentage=<percent>", set_max_heap_percentage, "the share of memory that is the default -Xmx (25)"},
+    {"-XX:InitialHeapSize=<size>", {set_initial_heap, show_number<&O::initial_heap_size>}},
+    {"-XX:MaxHeapSize=<size>", {set_max_heap, show_number<&O::max_heap_size>}},
+    {"-XX:MaxRAMPercentage=<percent>", {set_max_heap_percentage, show_max_heap_percentage},
+     "the share of memory that is the default -Xmx (25)"},
     {"-Xss<size>", set_stack_size, "stack size of a thread"},
-    {"-XX:MaxDirectMemorySize=<size>", set_max_direct_memory, "limit of direct buffers"},
+    {"-XX:MaxDirectMemorySize=<size>", {set_max_direct_memory, show_given<"-XX:MaxDirectMemorySize=">},
+     "limit of direct buffers"},
     {"-XX:ActiveProcessorCount=<n>", set_number<&O::processors, 1, 4096>, "processors to plan for"},
+    {"-XX:ConcGCThreads=<n>", set_number<&O::collector_threads, 0, 1024>, "workers of every collection"},
+    {"-XX:CollectEvery=<size>", set_number<&O::collection_trigger, 0, SIZE_MAX>, "bytes allocated between collections"},
+    {"-XX:+UseLoadBarrier", set_switch<&O::load_barrier>, "test loaded references; off needs -XX:+UseEpsilonGC"},
+    {"-XX:HashSeed=<n>", set_number<&O::hash_seed, 0, SIZE_MAX>, "pick the sequence of identity hashes"},
     {"-XX:+UseEpsilonGC", set_switch<&O::use_epsilon_gc>, "never collect"},
     {"-XX:+StressGC", set_switch<&O::stress_gc>, "collect all the time"},
     {"-XX:+VerifyHeap", set_switch<&O::verify_heap>, "check the heap in each cycle"},
@@ -249,6 +293,7 @@ constexpr OptionRow kTable[] = {
      "allow, warn, debug or deny"},
 
     {"-Xhelp", ask_for_help, "print this list"},
+    {"-XX:+PrintFlagsFinal", set_switch<&O::print_flags>, "print the value of each flag"},
     {"-XX:+IgnoreUnrecognizedVMOptions", accept, "skip unknown options"},
     {"-XX:+UnlockDiagnosticVMOptions", accept},
     {"-XX:+UnlockExperimentalVMOptions", accept},
@@ -263,7 +308,7 @@ constexpr std::string_view kForeignPrefixes[] = {
 
 constexpr std::string_view kForeignFlags[] = {
     "UseG1GC", "UseParallelGC", "UseSerialGC", "UseZGC", "UseShenandoahGC", "ZGenerational", "MaxGCPauseMillis",
-    "ParallelGCThreads", "ConcGCThreads", "NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold",
+    "ParallelGCThreads", "NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold",
     "GCTimeRatio", "MinHeapFreeRatio", "MaxHeapFreeRatio", "SoftMaxHeapSize", "InitialRAMPercentage",
     "MinRAMPercentage", "InitiatingHeapOccupancyPercent", "UseGCOverheadLimit", "ParallelRefProcEnabled",
     "ExplicitGCInvokesConcurrent", "SoftRefLRUPolicyMSPerMB", "UseStringDeduplication", "AlwaysPreTouch", "UseNUMA",
@@ -286,8 +331,7 @@ std::string_view flag_in(std::string_view argument) {
 }
 
 bool is_foreign_tuning_option(std::string_view argument) {
-  const std::string_view flag = argument.starts_with("-XX:") ? flag_in(argument) : "";
-  if (std::ranges::count(kForeignFlags, flag.substr(0, flag.find('='))) != 0) return true;
+  if (std::ranges::count(kForeignFlags, flag_name_in(argument)) != 0) return true;
   return std::ranges::any_of(kForeignPrefixes, [&](std::string_view prefix) { return argument.starts_with(prefix); });
 }
 
@@ -296,6 +340,23 @@ std::string option_help() {
   for (const OptionRow& row : kTable) {
     if (!row.help.empty()) text += format("  {:<41}{}\n", row.pattern, row.help);
   }
+  return text;
+}
+
+std::string final_flags(const CommandLine& line, const CommandLine& plain) {
+  std::map<std::string_view, std::string> by_name;
+  for (const OptionRow& row : kTable) {
+    const std::string_view name = flag_name_in(row.pattern);
+    if (row.apply.show == nullptr || name.empty()) continue;
+    const FlagValue value = row.apply.show(line);
+    const auto names_it = [&](std::string_view argument) { return flag_name_in(argument) == name; };
+    const bool is_given =
+        value.text != row.apply.show(plain).text || std::ranges::any_of(line.options.arguments, names_it);
+    by_name[name] = format("{:>9} {:<40} = {:<41} {{product}} {{{}}}\n", value.type, name, value.text,
+                           is_given ? "command line" : "default");
+  }
+  std::string text = "[Global flags]\n";
+  for (const auto& [name, row] : by_name) text += row;
   return text;
 }
 

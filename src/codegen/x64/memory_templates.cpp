@@ -1,5 +1,6 @@
 // Fields, arrays and Unsafe's accesses, with the collector's barriers (gc/slot.h).
 
+#include "base/options.h"
 #include "codegen/x64/templates.h"
 #include "gc/slot.h"
 #include "vm/classes/class.h"
@@ -329,7 +330,11 @@ void atomic(Emitter& e) {
 }  // namespace
 
 void load_reference(Assembler& as, const Gp& target, const Mem& slot) {
-  load_through_barrier(as, target, slot, GW_THREAD(masks.load_bad), Leaf::kLoadReference);
+  if (options().load_barrier) {
+    return load_through_barrier(as, target, slot, GW_THREAD(masks.load_bad), Leaf::kLoadReference);
+  }
+  as.mov(target, with_size(slot, kWordSize));
+  as.shr(target, gc::kColorBits);
 }
 
 bool emit_memory_operation(Emitter& e) {

@@ -59,7 +59,7 @@ Array* allocate_nested(Class& array_class, std::span<const std::int32_t> lengths
 std::uint32_t next_random_hash() {
   static std::atomic<Word> threads_seeded = 0;
   thread_local Word state = 0;
-  if (state == 0) state = ++threads_seeded << 32U;
+  if (state == 0) state = (++threads_seeded << 32U) + options().hash_seed * 0xD1342543DE82EF95U;
   Word mixed = ++state * 0x9E3779B97F4A7C15U;
   mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
   mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
@@ -72,6 +72,8 @@ void create_heap() {
   the_heap = new gc::Heap(collector_runtime(), {.initial_size = options().initial_heap_size,
                                                 .max_size = options().max_heap_size,
                                                 .processors = options().processors,
+                                                .workers = options().collector_threads,
+                                                .fixed_trigger = options().collection_trigger,
                                                 .collects = !options().use_epsilon_gc,
                                                 .stress = options().stress_gc,
                                                 .verify = options().verify_heap});

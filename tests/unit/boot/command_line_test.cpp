@@ -142,6 +142,19 @@ TEST(CommandLine, SplitsAVariableAtUnquotedSpace) {
   EXPECT_THROW(split_options("-Da='b"), BadOption);
 }
 
+TEST(CommandLine, FinalFlagsTellTheirValueAndOrigin) {
+  const CommandLine line = parse({"-Xmx1g", "-Xbatch", "-XX:+Inline", "-XX:ConcGCThreads=3", "-XX:CollectEvery=8m",
+                                  "-XX:CompileCommand=exclude,A::b"});
+  const std::string flags = final_flags(line, parse({}));
+  for (const char* row :
+       {"size_t MaxHeapSize += 1073741824 +.product. .command line",
+        "bool BackgroundCompilation += false +.product. .command line", "bool Inline += true +.product. .command line",
+        "bool DisableExplicitGC += false +.product. .default", "ActiveProcessorCount += 6 +.product. .default",
+        "uint ConcGCThreads += 3 ", "CollectEvery += 8388608 ", "CompileCommand += exclude,A::b "}) {
+    EXPECT_THAT(flags, testing::ContainsRegex(row));
+  }
+}
+
 TEST(CommandLine, HelpListsOptionsButNotSynonyms) {
   EXPECT_THAT(option_help(), HasSubstr("-Xmx<size>"));
   EXPECT_THAT(option_help(), testing::Not(HasSubstr("-XX:MaxHeapSize")));
