@@ -5,10 +5,11 @@
 
 #include "base/options.h"
 #include "base/text.h"
-#include "vm/classes/class.h"
+#include "vm/classes/loader.h"
 #include "vm/code/builtins.h"
 #include "vm/code/entry_points.h"
 #include "vm/code/intrinsics.h"
+#include "vm/code/locking.h"
 #include "vm/code/tiering.h"
 #include "vm/frames/frame.h"
 #include "vm/objects/exceptions.h"
@@ -83,14 +84,19 @@ bool prepare(Method& method) {
   if (method.entry.load(std::memory_order_acquire) != entry_points().first_call) return true;
   NativeBody native = find_builtin(method);
   if (native == nullptr) {
-    if (Body* body = make_body(method)) {
+    Body* body = make_body(method);
+    if (body != nullptr && !method.holder->loader->is_boot() && may_lock_unevenly(body->code)) {
+      native = check_locking_of(method);
+    } else if (body != nullptr) {
       Body* none = nullptr;
       method.body.compare_exchange_strong(none, body);
       set_entry(method, entry_points().interpreter);
       return true;
+    } else if (method.is(Access::kNative)) {
+      native = jni_caller(method);
+    } else {
+      return false;
     }
-    if (!method.is(Access::kNative)) return false;
-    native = jni_caller(method);
   }
   method.native_body = native;
   set_entry(method, entry_points().native);
