@@ -110,6 +110,7 @@ void start_vm() {
   logs_collections = options().log_gc;
   logs_classes = options().verbose_class;
   require_supported_jdk(options().java_home);
+  raise_descriptor_limit();
   install_crash_report();
   vm::prepare_safepoints();
   interp::generate();

@@ -18,6 +18,9 @@ struct Host {
 
 Host inspect_host();
 
+/// To the hard limit, as HotSpot does. Servers count on more than the usual 1,024.
+void raise_descriptor_limit();
+
 /// Throws std::runtime_error, with a message for the user, unless `java_home` holds a JDK 25.
 void require_supported_jdk(const std::string& java_home);
 

@@ -4,7 +4,7 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 
 godwit_compile_java(java_launched OUTPUT ${out}/classes OPTIONS --add-exports=java.base/jdk.internal.vm.annotation=ALL-UNNAMED
-                    SOURCES programs/Echo.java programs/Parent.java programs/Reserved.java programs/Stacks.java)
+                    SOURCES programs/Echo.java programs/Limits.java programs/Parent.java programs/Reserved.java programs/Stacks.java)
 godwit_compile_java(java_module OUTPUT ${out}/module
                     SOURCES modules/greeter/module-info.java modules/greeter/greeter/Main.java)
 add_custom_command(
@@ -34,6 +34,7 @@ launches(module_options -p ${out}/module --add-modules java.sql --add-opens java
          --add-exports java.base/jdk.internal.misc=greeter -m greeter/greeter.Main)
 launches(argument_file @${out}/arguments last)
 launches(source_file ${here}/programs/Echo.java one)
+launches(limits -Xlog:disable -cp ${out}/classes Limits)
 launches(child_process -cp ${out}/classes Parent)
 godwit_differential_test(command_line/smallest_stack MODES int comp ARGS -Xss144k -cp ${out}/classes Stacks)
 godwit_differential_test(command_line/reserved_stack MODES int comp ARGS -Xbootclasspath/a:${out}/classes Reserved)
