@@ -31,7 +31,7 @@ function(workload name)
   endforeach()
 endfunction()
 
-set(sources Bank.java Browse.java Disassemble.java)
+set(sources Bank.java Browse.java Disassemble.java Tour.java)
 if(EXISTS ${jars}/junit4.jar)
   list(APPEND sources UnitTests.java)
 endif()
@@ -56,6 +56,7 @@ workload(jar SIZES ${corpus_sizes}
               -C ${corpus}/% .)
 workload(javap SIZES 20 150 3000 ARGS -cp ${classes} Disassemble %)
 workload(jwebserver SIZES 5 100 3000 ARGS -cp ${classes} Browse %)
+godwit_differential_test(workloads/tour MODES mixed ARGS -cp ${classes} Tour)
 
 # From Debian.
 workload(ecj SIZES ${corpus_sizes} NEEDS ecj.jar
