@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Godwit LANGUAGES CXX)
+project(Godwit VERSION 0.1.0 LANGUAGES CXX)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   message(FATAL_ERROR "Godwit runs on Linux x86_64, not on ${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}")
@@ -42,6 +42,8 @@ foreach(layer IN LISTS GODWIT_LAYERS)
   set(below godwit_${layer})
 endforeach()
 
+set_source_files_properties(src/boot/command_line.cpp PROPERTIES COMPILE_DEFINITIONS GODWIT_VERSION="${PROJECT_VERSION}")
+
 # A sanitizer brings its own operator new.
 if(NOT GODWIT_SANITIZE)
   target_sources(jvm PRIVATE ${native_memory})
@@ -61,6 +63,7 @@ godwit_compile_java(java_samples OUTPUT ${PROJECT_BINARY_DIR}/samples SOURCES ${
 # The folder bench of the build holds the classes and nothing else.
 add_subdirectory(bench bench-build)
 add_subdirectory(experiments)
+include(cmake/install.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

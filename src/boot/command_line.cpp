@@ -84,7 +84,7 @@ void add_own_properties(Options& options, const Host& host) {
                      {"sun.boot.library.path", options.java_home + "/lib"}});
   properties.insert(properties.end(), {{"java.vm.name", "Godwit"},
                                        {"java.vm.vendor", "Godwit"},
-                                       {"java.vm.version", "25"},
+                                       {"java.vm.version", "25+0-godwit-" GODWIT_VERSION},
                                        {"java.vm.info", std::string(name_of(options.execution_mode))},
                                        {"java.vm.specification.name", "Java Virtual Machine Specification"},
                                        {"java.vm.specification.vendor", "Oracle Corporation"},
