@@ -54,6 +54,11 @@ struct ReferencesCleared {
   std::array<std::size_t, 5> counts;  // By ReferenceKind.
 };
 
+/// An allocation is about to fail, though everything has been collected. Delivered in its mutator, at a safepoint.
+struct HeapExhausted {
+  std::size_t size;
+};
+
 // The rest are delivered in a mutator, at a site that is not reentrant (base/non_reentrant.h).
 
 struct AllocationStalled {

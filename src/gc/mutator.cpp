@@ -39,6 +39,11 @@ Piece take_zeroed(MutatorState& state, std::size_t least, std::size_t wanted) {
   return piece;
 }
 
+/// Samplers see the objects that miss a buffer. With buffers of one size, a loop would always show them the same one.
+std::size_t uneven_buffer_size(MutatorState& state) {
+  return state.buffer_size - align_down(state.random() % (state.buffer_size / 4), kWordSize);
+}
+
 Address allocate_large(MutatorState& state, std::size_t size) {
   Space& space = state.heap.space;
   if (size > space.capacity()) return 0;
@@ -115,7 +120,10 @@ Object* Mutator::allocate(const Shape& shape, std::int32_t length) {
   const std::size_t size = shape.is_array() ? Array::size_for(shape, length) : shape.instance_size;
   const bool fits_buffer = size <= buffer.end - buffer.top;
   auto* object = pointer_to<Object>(fits_buffer ? std::exchange(buffer.top, buffer.top + size) : allocate_slowly(size));
-  if (object == nullptr) return nullptr;
+  if (object == nullptr) {
+    publish([&] { return HeapExhausted{size}; });
+    return nullptr;
+  }
   object->shape_address = static_cast<std::uint32_t>(address_of(&shape));
   if (shape.is_array()) static_cast<Array*>(object)->length = length;
   return object;
@@ -139,7 +147,7 @@ Address Mutator::allocate_slowly(std::size_t size) {
   if (size > kMaxSmallSize) return allocate_large(*state_, size);
   if (size >= kOwnPieceSize) return take_zeroed(*state_, size, size).begin;
 
-  const Piece piece = take_zeroed(*state_, size, state_->buffer_size);
+  const Piece piece = take_zeroed(*state_, size, uneven_buffer_size(*state_));
   if (piece.size() == 0) return 0;
   state_->buffer_size = std::min(state_->buffer_size * 2, MutatorState::kMaxBufferSize);
   // A thread that allocates alone gets neighbouring pieces, and wastes nothing between them.

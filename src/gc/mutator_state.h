@@ -1,6 +1,8 @@
 // The part of a Mutator that only the collector sees.
 #pragma once
 
+#include <random>
+
 #include "gc/heap_state.h"
 
 namespace godwit::gc {
@@ -19,7 +21,8 @@ struct MutatorState {
   bool is_attached = false;
   MarkTasks mark_buffer{};
   std::size_t buffer_size = kMinBufferSize;  // Doubles at each refill and shrinks at each cycle.
-  std::uint64_t bytes_taken = 0;             // The unused part of the allocation buffer included.
+  std::minstd_rand random{};
+  std::uint64_t bytes_taken = 0;  // The unused part of the allocation buffer included.
 };
 
 }  // namespace godwit::gc

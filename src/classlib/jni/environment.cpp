@@ -20,7 +20,7 @@ Kind kind_of(jobject reference) { return static_cast<Kind>(address_of(reference)
 gc::Slot& root_of(jobject reference) { return *pointer_to<gc::Slot>(address_of(reference) & ~kKindMask); }
 
 gc::RootStore& store_for(Kind kind) {
-  return kind == Kind::kWeak ? vm::heap().weak_roots() : vm::heap().strong_roots();
+  return kind == Kind::kWeak ? vm::heap().weak_roots() : vm::heap().native_roots();
 }
 
 template <Kind kKind>

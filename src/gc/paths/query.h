@@ -4,8 +4,8 @@
 #include <span>
 
 #include "base/clock.h"
-#include "base/function_ref.h"
 #include "gc/paths/edge_store.h"
+#include "gc/runtime.h"
 
 namespace godwit::gc {
 
@@ -24,9 +24,13 @@ class PathQuery : Pinned {
   /// How long the search may take, once it has begun.
   Nanos time_limit = std::numeric_limits<Nanos>::max();
 
-  /// Visits what `Runtime::visit_stack` does, and gives each root a name. Called as that is, so in many threads at
-  /// once.
-  virtual void name_stack_roots(Mutator& mutator, FunctionRef<void(Object*, Word name)> visit) = 0;
+  /// Visits what `Runtime::visit_stack` does, and gives each root a name. Returns one for the classes of its frames.
+  /// Called as that is, so in many threads at once.
+  virtual Word name_stack_roots(Mutator& mutator, FunctionRef<void(Object*, Word name)> visit) = 0;
+
+  /// These two make some of the strong roots count as references of an object whose shape `owns_roots`.
+  virtual bool is_static_field(const Slot& /*root*/) { return false; }
+  virtual void visit_static_fields(Object& /*owner*/, SlotVisitor /*visit*/) {}
 
   /// In the collector's thread. No object moves or is freed, and no class is unloaded, until it returns.
   virtual void report(const FoundPaths& paths) = 0;

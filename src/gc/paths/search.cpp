@@ -106,7 +106,10 @@ class Search : Pinned {
       if (&slot != referent) visit(slot, snapshot_.load(slot));
     });
     if (shape.keeper != nullptr) visit(*shape.keeper, snapshot_.load(*shape.keeper));
-    if (shape.owns_roots) runtime_.visit_owned_roots(object, [&](Slot& slot) { visit(slot, snapshot_.load(slot)); });
+    if (!shape.owns_roots) return;
+    const auto visit_root = [&](Slot& slot) { visit(slot, snapshot_.load(slot)); };
+    query_.visit_static_fields(object, visit_root);
+    runtime_.visit_owned_roots(object, visit_root);
   }
 
   /// Returns whether the object is new.
@@ -117,14 +120,16 @@ class Search : Pinned {
     return true;
   }
 
-  // Of two paths of one length the earlier wins, and a static field says more about a leak than a local variable.
+  // Of two paths of one length the earlier wins, and a global root says more about a leak than a local variable.
   void enter_roots(Slot& pending_references) {
     const auto enter_root = [&](Address object, Root root) {
       if (enter(object, 0, 0)) roots_.push_back(root);
     };
     const auto enter_store = [&](RootStore& store, Root::Kind kind) {
       store.for_each_chunk([&](std::span<Slot> slots) {
-        for (Slot& slot : slots) enter_root(snapshot_.load_root(slot), {kind, address_of(&slot)});
+        for (Slot& slot : slots) {
+          if (!query_.is_static_field(slot)) enter_root(snapshot_.load_root(slot), {kind, address_of(&slot)});
+        }
       });
     };
     enter_store(heap_.strong_roots, Root::Kind::kRuntime);

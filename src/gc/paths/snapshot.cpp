@@ -1,10 +1,17 @@
 #include "gc/paths/snapshot.h"
 
+#include "gc/mutator_state.h"
+
 namespace godwit::gc {
 
 void Snapshot::save_stack(Mutator& mutator) {
   std::vector<StackRoot> roots;
-  query_.name_stack_roots(mutator, [&](Object* object, Word name) { roots.push_back({address_of(object), name}); });
+  const Word name_for_classes = query_.name_stack_roots(mutator, [&](Object* object, Word name) {
+    roots.push_back({address_of(object), name});
+  });
+  mutator.state().runtime.visit_stack_classes(mutator, [&](Slot& slot) {
+    roots.push_back({load(slot), name_for_classes});
+  });
   const Locked locked(stacks_lock_);
   stack_roots_.insert(stack_roots_.end(), roots.begin(), roots.end());
 }

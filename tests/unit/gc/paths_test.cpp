@@ -56,9 +56,10 @@ class Query final : public PathQuery {
     targets = slots_;
   }
 
-  void name_stack_roots(Mutator& mutator, FunctionRef<void(Object*, Word)> visit) override {
+  Word name_stack_roots(Mutator& mutator, FunctionRef<void(Object*, Word)> visit) override {
     Word position = 0;
     world_.visit_stack(mutator, [&](Object*& object) { visit(object, position++); });
+    return position;
   }
 
   void report(const FoundPaths& paths) override { check_(paths); }
