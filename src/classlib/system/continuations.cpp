@@ -2,6 +2,7 @@
 
 #include "classlib/system/registration.h"
 #include "codegen/x64/thaw_stubs.h"
+#include "vm/code/routines.h"
 #include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
@@ -40,6 +41,36 @@ void post_pinned_event(Object* operation) {
   vm::report_pinning(vm::utf8_of(operation), std::exchange(own->pinned_at, 0));
 }
 
+// Compiled code calls these several times in each switch.
+
+bool ignore() { return true; }
+
+bool pin_quickly() {
+  pin();
+  return true;
+}
+
+vm::Done unpin_quickly() {
+  MountedContinuation* innermost = Thread::current().frames.continuation;
+  if (innermost != nullptr && innermost->critical_sections == 0) return std::nullopt;
+  unpin();
+  return true;
+}
+
+bool set_scoped_value_cache(Object* cache) {
+  Thread::current().scoped_value_cache = cache;
+  return true;
+}
+
+void register_routines() {
+  for (const std::string_view name : {"notifyJvmtiMount", "notifyJvmtiUnmount", "notifyJvmtiDisableSuspend"}) {
+    vm::register_routine("java/lang/VirtualThread", name, "", vm::kRoutine<ignore>);
+  }
+  vm::register_routine("jdk/internal/vm/Continuation", "pin", "", vm::kRoutine<pin_quickly>);
+  vm::register_routine("jdk/internal/vm/Continuation", "unpin", "", vm::kRoutine<unpin_quickly>);
+  vm::register_routine("java/lang/Thread", "setScopedValueCache", "", vm::kRoutine<set_scoped_value_cache>);
+}
+
 template <typename Event>
 void announce() {
   publish([] { return Event{&Thread::current()}; });
@@ -48,6 +79,7 @@ void announce() {
 }  // namespace
 
 void register_continuation_builtins() {
+  register_routines();
   register_builtins("jdk/internal/vm/ContinuationSupport", {{"isSupported0", kBuiltin<is_supported>}});
   register_builtins("jdk/internal/vm/Continuation", {
                                                         {"registerNatives", kBuiltin<codegen::generate_thaw_stubs>},

@@ -68,6 +68,7 @@ void TableWriter::finish() {
   std::sort(code_.safepoints.begin(), code_.safepoints.end(), by_offset);
   for (const auto& [label, tag] : as_.tags()) code_.positions.push_back({as_.offset_of(label), positions_[tag]});
   std::stable_sort(code_.positions.begin(), code_.positions.end(), by_offset);
+  code_.index_safepoints();
   code_.safepoints.shrink_to_fit();
   code_.values.shrink_to_fit();
   code_.references.shrink_to_fit();

@@ -17,11 +17,20 @@ CompiledCode::~CompiledCode() {
 }
 
 const Safepoint& CompiledCode::safepoint_at(Address return_address) const {
-  const auto found = std::partition_point(safepoints.begin(), safepoints.end(), [&](const Safepoint& safepoint) {
-    return begin + safepoint.offset < return_address;
-  });
-  GW_CHECK(found != safepoints.end() && begin + found->offset == return_address);
-  return *found;
+  const Address offset = return_address - begin;
+  std::size_t index = first_safepoints_[offset / kIndexedBytes];
+  while (index < safepoints.size() && safepoints[index].offset < offset) ++index;
+  GW_CHECK(index < safepoints.size() && safepoints[index].offset == offset);
+  return safepoints[index];
+}
+
+void CompiledCode::index_safepoints() {
+  first_safepoints_.resize(size / kIndexedBytes + 1);
+  std::uint32_t index = 0;
+  for (std::size_t stretch = 0; stretch < first_safepoints_.size(); ++stretch) {
+    while (index < safepoints.size() && safepoints[index].offset < stretch * kIndexedBytes) ++index;
+    first_safepoints_[stretch] = index;
+  }
 }
 
 Position CompiledCode::position_at(Address pc) const {

@@ -122,6 +122,8 @@ class CompiledCode : Pinned {
   ~CompiledCode();
 
   Body& body() const { return *scopes.front().body; }
+  /// Once the table is complete, and before the next is used.
+  void index_safepoints();
   const Safepoint& safepoint_at(Address return_address) const;
   Position position_at(Address pc) const;
 
@@ -139,7 +141,11 @@ class CompiledCode : Pinned {
   void invalidate_frames() const;
 
  private:
+  static constexpr std::size_t kIndexedBytes = 64;
+
   std::atomic<bool> retired_ = false;
+  /// For each `kIndexedBytes` of the code, the first safepoint that is not before them.
+  std::vector<std::uint32_t> first_safepoints_;
 };
 
 }  // namespace godwit::vm

@@ -1,5 +1,7 @@
 #include "vm/frames/frame.h"
 
+#include <memory>
+
 #include "vm/code/code_cache.h"
 #include "vm/code/compiled_code.h"
 #include "vm/code/entry_points.h"
@@ -37,8 +39,16 @@ Word* Frame::end() const {
 }
 
 Frame Frame::caller() const {
-  if (kind_ == Kind::kEntry) return {entry_->anchor, entry_->previous, true};
-  return {end(), entry_, false};
+  Frame frame = *this;
+  frame.go_to_caller();
+  return frame;
+}
+
+void Frame::go_to_caller() {
+  const bool is_entry = kind_ == Kind::kEntry;
+  Word* const link = is_entry ? entry_->anchor : end();
+  const JavaEntry* const entry = is_entry ? entry_->previous : entry_;
+  std::construct_at(this, link, entry, is_entry);
 }
 
 const Safepoint& Frame::safepoint() const { return code_->safepoint_at(pc_); }

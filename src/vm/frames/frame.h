@@ -67,6 +67,8 @@ class Frame {
   Frame(Word* sp, Address pc, const JavaEntry* entry, bool is_newest);
 
   Frame caller() const;
+  /// Becomes its caller. This is several times as fast as assigning the above, which stalls on its own stores.
+  void go_to_caller();
 
   Kind kind() const { return kind_; }
   Word* sp() const { return sp_; }

@@ -35,7 +35,7 @@ bool FrameWalker::next() {
     }
     frozen_frame_.reset();
     if (frame_.kind() == Frame::Kind::kEnd) return false;
-    if (std::exchange(has_visited_frame_, true)) frame_ = frame_.caller();
+    if (std::exchange(has_visited_frame_, true)) frame_.go_to_caller();
     if (continuation_ != nullptr && frame_.sp() == continuation_->sp) {
       enter_frozen_frames();
     } else if (frame_.kind() != Frame::Kind::kEntry) {

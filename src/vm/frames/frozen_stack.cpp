@@ -23,8 +23,9 @@ constinit KnownField<Waiter*> chunk_waiter{kChunk, "vmWaiter"};
 constinit KnownField<std::uint32_t> chunk_word_count{kChunk, "sp"};
 constinit KnownField<std::uint32_t> chunk_reference_count{kChunk, "size"};
 
-/// A segment ends with the frame that brings it to this length. Most stacks are then one segment.
-constexpr std::ptrdiff_t kSegmentWords = 128;
+/// A segment ends with the frame that brings it to this length. A longer one would have more frames frozen again that
+/// never ran, and a shorter one would return to C++ more often.
+constexpr std::ptrdiff_t kSegmentWords = 48;
 constexpr std::size_t kRegisterWords = sizeof(SavedRegisters) / kWordSize;
 
 /// Words are numbered from the header, so 0 ends the chain.
@@ -183,7 +184,7 @@ void Freezer::plan_frames() {
       if (Object* keeper = keeper_of(frame_); keeper != nullptr && keeper != last_kept.get()) {
         plan_.keepers.push_back(last_kept = Handle(keeper));
       }
-      frame_ = frame_.caller();
+      frame_.go_to_caller();
     } while (frame_.kind() != Frame::Kind::kEntry && frame_.sp() - link < kSegmentWords);
     plan_.end_segment(has_registers ? SegmentKind::kRegistersAndFrames : SegmentKind::kFrames,
                       {has_registers ? link - kRegisterWords : link, frame_.sp() - 1});
