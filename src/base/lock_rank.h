@@ -17,6 +17,7 @@ enum class LockRank : std::uint8_t {
   kCallSites,     // The choice of the first thread to link a dynamic call site.
   kTiering,       // The compiler's queue, and its record of each method.
   kDependencies,  // Which methods are overridden, and the compiled code that assumed otherwise.
+  kAgents,        // What agents have set, or one of their tables of tags.
   kCollector,     // The collector's driver state.
   kLeaf,          // Nothing is taken under one of these, except by a barrier.
   kRegions,       // The region allocator and the mark queue. Last, since a barrier may run under any lock.

@@ -55,8 +55,10 @@ struct VirtualThreadPinned {
   Nanos end;
 };
 
-/// The thread has entered a monitor for which it had to queue.
+/// The thread has entered a monitor for which it had to queue. A listener has the freedom of hooks.h, as do those of
+/// ClassDefined and of the start and end of a thread.
 struct ContendedMonitorEntered {
+  Handle object;
   const Class* monitor_class;
   Address monitor_id;  // The same for one object throughout.
   std::shared_ptr<const ThreadIdentity> previous_owner;

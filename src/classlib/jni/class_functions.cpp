@@ -1,6 +1,7 @@
 // JNI's functions that find classes and their members.
 #include "base/text.h"
 #include "classlib/jni/functions.h"
+#include "classlib/jni/libraries.h"
 #include "classlib/reflection/classes.h"
 #include "classlib/reflection/members.h"
 #include "vm/classes/initialization.h"
@@ -120,7 +121,7 @@ jint register_natives(JNIEnv*, jclass reference, const JNINativeMethod* natives,
       if (!method->is(Access::kNative)) {
         vm::throw_new(vm::errors::kNoSuchMethod, format("Method '{}' is not declared as native", method->describe()));
       }
-      method->jni_function = native.fnPtr;
+      bind_native_method(*method, native.fnPtr);
     }
   });
 }

@@ -9,6 +9,7 @@ namespace godwit::classlib {
 namespace {
 
 jint (*destroy_hook)() = nullptr;
+jint (*tool_interface)(void** env, jint version) = nullptr;
 std::atomic<bool> is_destroyed = false;
 
 bool is_attached() { return !is_destroyed && vm::Thread::current_or_null() != nullptr; }
@@ -54,7 +55,9 @@ jint detach(JavaVM*) {
 }
 
 jint get_env(JavaVM*, void** env, jint version) {
+  constexpr jint kInterfaceBits = 0x70000000;
   *env = nullptr;
+  if ((version & kInterfaceBits) != 0 && tool_interface != nullptr) return tool_interface(env, version);
   if (!is_attached()) return JNI_EDETACHED;
   if (!is_supported_jni_version(version)) return JNI_EVERSION;
   *env = current_env();
@@ -86,5 +89,7 @@ constinit JavaVM the_vm{&kInvocationTable};
 JavaVM* java_vm() { return &the_vm; }
 
 void set_destroy_hook(jint (*hook)()) { destroy_hook = hook; }
+
+void set_tool_interface(jint (*make_env)(void** env, jint version)) { tool_interface = make_env; }
 
 }  // namespace godwit::classlib

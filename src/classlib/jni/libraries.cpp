@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/event.h"
 #include "base/fatal.h"
+#include "base/mutex.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "classlib/jni/entry.h"
@@ -57,6 +59,22 @@ void* find_through_loader(const vm::Method& method, const std::string& symbol) {
                                  Handle(vm::make_string(symbol)), Handle(vm::make_string(method.name())));
 }
 
+constinit Mutex agents_lock{LockRank::kLeaf};
+std::vector<void*> agent_libraries GW_GUARDED_BY(agents_lock);
+
+void* find_in_agents(const std::string& symbol) {
+  std::vector<void*> libraries;
+  {
+    const Locked locked(agents_lock);
+    libraries = agent_libraries;
+  }
+  const vm::NativeScope native;
+  for (void* library : libraries) {
+    if (void* function = dlsym(library, symbol.c_str())) return function;
+  }
+  return nullptr;
+}
+
 void* find_function(const vm::Method& method) {
   const std::string short_name = format("Java_{}_{}", mangled(method.holder->name), mangled(method.name()));
   const std::string_view parameters = method.descriptor().substr(1, method.descriptor().rfind(')') - 1);
@@ -68,6 +86,7 @@ void* find_function(const vm::Method& method) {
   }
   for (const std::string& symbol : symbols) {
     if (void* function = find_through_loader(method, symbol)) return function;
+    if (void* function = find_in_agents(symbol)) return function;
   }
   vm::throw_new(vm::errors::kUnsatisfiedLink, format("'{}'", method.describe()));
 }
@@ -76,9 +95,18 @@ void* find_function(const vm::Method& method) {
 
 void* bind_native_method(vm::Method& method) {
   const vm::HandleScope scope;
-  void* function = find_function(method);
+  return bind_native_method(method, find_function(method));
+}
+
+void* bind_native_method(vm::Method& method, void* function) {
+  if (function != nullptr) publish([&] { return NativeMethodBinding{&method, function}; });
   method.jni_function = function;
   return function;
+}
+
+void add_agent_library(void* library) {
+  const Locked locked(agents_lock);
+  agent_libraries.push_back(library);
 }
 
 bool is_supported_jni_version(jint version) {

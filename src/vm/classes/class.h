@@ -72,6 +72,9 @@ class Class : public gc::Shape {
   /// As Class.getModifiers gives them.
   std::uint16_t modifiers = 0;
 
+  /// What a retransformation starts from: the file as it was before agents that can retransform changed it.
+  Bytes retransformable_bytes;
+
   // The rest of the data belongs to vm/classes.
 
   MemberIndex<Method> method_index;
@@ -137,6 +140,12 @@ class Class : public gc::Shape {
  private:
   bool is_subtype_by_search(const Class& other) const;
 };
+
+/// The file to whose pool the method's bytecode and tables refer, which is its class's unless that was redefined.
+inline const ClassFile& file_of(const Method& method) {
+  const Code* code = method.info->code;
+  return code != nullptr && code->revision != nullptr ? *code->revision->file : *method.holder->file;
+}
 
 inline bool is_instance(const Object* object, const Class& type) {
   return object != nullptr && Class::of(object).is_subtype_of(type);

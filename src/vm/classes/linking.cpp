@@ -9,6 +9,7 @@
 #include "vm/classes/messages.h"
 #include "vm/classes/recursion.h"
 #include "vm/classes/resolution.h"
+#include "vm/hooks.h"
 #include "vm/verifier/verifier.h"
 
 namespace godwit::vm {
@@ -54,7 +55,9 @@ void link(Class& type) {
   if (!is_boot && !type.is_interface()) constrain_overrides(type);
 
   ClassState expected = ClassState::kLoaded;
-  type.state.compare_exchange_strong(expected, ClassState::kLinked);
+  if (!type.state.compare_exchange_strong(expected, ClassState::kLinked)) return;
+  const HandleScope scope;
+  publish([&] { return ClassLinked{&type}; });
 }
 
 }  // namespace godwit::vm

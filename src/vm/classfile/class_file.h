@@ -130,6 +130,15 @@ struct LocalVariable {
   PoolIndex name;
   PoolIndex descriptor;
   std::uint16_t slot;
+  PoolIndex signature = 0;  // The generic one.
+};
+
+struct ClassFile;
+
+/// A later version of a class, whose constants have been added to the class's pool. See classes/redefinition.h.
+struct Revision {
+  const ClassFile* file;
+  std::span<const PoolIndex> pool_map;
 };
 
 struct Code {
@@ -140,6 +149,8 @@ struct Code {
   std::span<const LineNumber> lines;
   std::span<const LocalVariable> local_variables;
   Bytes stack_map_table;
+  /// If this is not null, the indexes in all of the above are of its pool.
+  const Revision* revision;
 };
 
 /// What only reflection reads. An absent attribute is index 0, or a span whose data() is null.
@@ -184,6 +195,7 @@ struct BootstrapMethod {
 };
 
 struct ClassFile {
+  Bytes bytes;
   std::uint16_t minor_version;
   std::uint16_t major_version;
   ConstantPool pool;
@@ -196,6 +208,7 @@ struct ClassFile {
   std::span<const MethodInfo> methods;
 
   PoolIndex source_file;
+  Bytes source_debug_extension;
   const ReflectionInfo* reflection;
   std::span<const BootstrapMethod> bootstrap_methods;
   std::span<const InnerClass> inner_classes;

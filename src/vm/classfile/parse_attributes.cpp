@@ -130,6 +130,7 @@ ClassParser::Description ClassParser::parse_description(Place place, Flags<Acces
       case Attribute::kMethodParameters: info().method_parameters = take(rest_.empty() ? 1 : 1 + 4 * rest_[0]); break;
       case Attribute::kSynthetic: access.set(Access::kSynthetic); break;
       case Attribute::kDeprecated: break;
+      case Attribute::kSourceDebugExtension: file_.source_debug_extension = take(length); break;
       default: return parse_body(attribute);
     }
     return true;

@@ -155,6 +155,10 @@ const Code* ClassParser::parse_code(std::size_t argument_slots) {
     return true;
   });
   code.lines = arena_.copy(lines_);
+  for (const LocalVariable& generic : generic_variables_) {
+    const auto plain = std::ranges::find(local_variables_, identity_of_variable(generic), identity_of_variable);
+    if (plain != local_variables_.end()) plain->signature = generic.descriptor;
+  }
   code.local_variables = arena_.copy(local_variables_);
   if (checks_legality() && since(version::kJava5)) check_local_variables();
   return &code;

@@ -59,6 +59,7 @@ ClassParser::ClassParser(Bytes bytes, Arena& arena, const ParseOptions& options)
       name_(options.name.empty() ? "<Unknown>" : options.name) {}
 
 const ClassFile& ClassParser::parse() {
+  file_.bytes = rest_;
   parse_version();
   parse_pool();
   file_.access = parse_class_modifiers(kClassModifiers);

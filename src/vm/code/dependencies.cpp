@@ -56,18 +56,20 @@ void note_overridden(std::span<Method* const> methods) {
 }
 
 // Code is installed by a running thread, so none is half installed in the pause.
-void replace_bodies(std::span<Body* const> bodies) {
-  pause_all([&] {
-    for (Body* body : bodies) {
-      body->method->body = body;
-      body->method->entry = entry_points().interpreter;
-    }
-    for_each_code([](CompiledCode& code) {
-      if (!has_replaced_body(code)) return;
-      code.retire();
-      code.invalidate_frames();
-    });
+void replace_bodies_in_pause(std::span<Body* const> bodies) {
+  for (Body* body : bodies) {
+    body->method->body = body;
+    body->method->entry = entry_points().interpreter;
+  }
+  for_each_code([](CompiledCode& code) {
+    if (!has_replaced_body(code)) return;
+    code.retire();
+    code.invalidate_frames();
   });
+}
+
+void replace_bodies(std::span<Body* const> bodies) {
+  pause_all([&] { replace_bodies_in_pause(bodies); });
 }
 
 bool install(CompiledCode& code, std::span<Method* const> assumed_final) {

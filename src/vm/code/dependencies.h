@@ -17,6 +17,7 @@ void note_overridden(std::span<Method* const> methods);
 /// inlined the old one, and frames that are already running finish in the old one. No method has a native body. A
 /// safepoint.
 void replace_bodies(std::span<Body* const> bodies);
+void replace_bodies_in_pause(std::span<Body* const> bodies);
 
 /// Makes the code reachable, unless one of the methods has been overridden meanwhile, or a body in it replaced.
 bool install(CompiledCode& code, std::span<Method* const> assumed_final);

@@ -26,6 +26,8 @@ class FrameWalker {
   bool next();
   const Frame& frame() const { return frozen_frame_ ? *frozen_frame_ : frame_; }
 
+  bool is_frozen() const { return frozen_frame_.has_value(); }
+
   /// The reference that a word of the present frame holds.
   Object* reference_in(Word word) const;
 

@@ -54,23 +54,47 @@ void StackWalker::read_activation() {
   }
 }
 
-Object* StackWalker::reference_in_local(int local) const {
-  const Frame& frame = frames_.frame();
-  const Slot wanted = slot_of_local(*activation_.method->info, local);
-  Object* found = nullptr;
-  if (frame.kind() == Kind::kInterpreted) {
-    for_each_reference_slot(frame, [&](Slot slot) {
-      if (slot == wanted) found = frames_.reference_in(frame.interpreted().slots()[slot]);
-    });
-  } else if (frame.kind() == Kind::kCompiled) {
-    const CompiledCode& code = frame.code();
-    for (const SlotValue& value : code.values_at(frame.safepoint())) {
-      if (value.depth != code.scopes[position_.scope].depth || value.slot != wanted) continue;
-      const Word word = value_at(frame, value.location);
-      found = value.location.kind == Location::Kind::kObject ? pointer_to<Object>(word) : frames_.reference_in(word);
-    }
+Body* StackWalker::body() const {
+  switch (frame().kind()) {
+    case Kind::kInterpreted: return frame().interpreted().body;
+    case Kind::kCompiled: return frame().code().scopes[position_.scope].body;
+    default: return nullptr;
   }
-  return found;
+}
+
+std::optional<LocalValue> StackWalker::local(int local) const {
+  if (body() == nullptr) return std::nullopt;
+  const Slot wanted = slot_of_local(*activation_.method->info, local);
+  const bool is_interpreted = frame().kind() == Kind::kInterpreted;
+  const OpIndex index = is_interpreted ? body()->code.index_of(frame().interpreted().op) : position_.op;
+  const Moment moment = is_interpreted && !frame().is_newest() ? Moment::kDuring : Moment::kBefore;
+  std::optional<ValueKind> kind;
+  body()->liveness().for_each_live(index, moment, [&](Slot slot, ValueKind each) {
+    if (slot == wanted) kind = each;
+  });
+  if (!kind) return std::nullopt;
+  const auto stored = [&](Word word) {
+    return LocalValue{*kind, kind == ValueKind::kReference ? address_of(frames_.reference_in(word)) : word};
+  };
+  if (is_interpreted) return stored(frame().interpreted().slots()[wanted]);
+  const CompiledCode& code = frame().code();
+  for (const SlotValue& value : code.values_at(frame().safepoint())) {
+    if (value.depth != code.scopes[position_.scope].depth || value.slot != wanted) continue;
+    const Word word = value_at(frame(), value.location);
+    return value.location.kind == Location::Kind::kObject ? LocalValue{*kind, word} : stored(word);
+  }
+  return std::nullopt;
+}
+
+Object* StackWalker::reference_in_local(int local) const {
+  const std::optional<LocalValue> value = this->local(local);
+  return value && value->kind == ValueKind::kReference ? pointer_to<Object>(value->bits) : nullptr;
+}
+
+bool StackWalker::set_local(int local, Word bits) {
+  if (frame().kind() != Kind::kInterpreted || frames_.is_frozen()) return false;
+  frame().interpreted().slots()[slot_of_local(*activation_.method->info, local)] = bits;
+  return true;
 }
 
 bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit) {

@@ -7,6 +7,7 @@
 
 #include "base/function_ref.h"
 #include "vm/classes/member.h"
+#include "vm/code/liveness.h"
 #include "vm/code/position.h"
 #include "vm/frames/frame_walker.h"
 #include "vm/objects/handle.h"
@@ -23,6 +24,11 @@ struct Activation {
   Tier tier;
 };
 
+struct LocalValue {
+  ValueKind kind;
+  Word bits;  // As in value.h.
+};
+
 /// Stays valid, across safepoints too, for as long as the frames that it has yet to visit exist.
 class StackWalker {
  public:
@@ -34,8 +40,16 @@ class StackWalker {
   bool next();
   const Activation& activation() const { return activation_; }
 
+  const Frame& frame() const { return frames_.frame(); }
+  /// Null in a native frame.
+  Body* body() const;
+
+  /// Nothing unless the variable is live. An object that the compiler has removed reads as null.
+  std::optional<LocalValue> local(int local) const;
   /// The reference in a local variable, or null if the method will not read it again.
   Object* reference_in_local(int local) const;
+  /// Gives a live variable another value of its kind. Returns false for a frame that is compiled or frozen.
+  bool set_local(int local, Word bits);
 
  private:
   void read_activation();

@@ -6,6 +6,7 @@
 #include "vm/code/entry_points.h"
 #include "vm/events.h"
 #include "vm/frames/frame_values.h"
+#include "vm/hooks.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/thread.h"
 
@@ -87,6 +88,7 @@ bool resume_at_handler(const Frame& frame, Handle& exception) {
 
 void unwind(Handle exception) {
   Thread& thread = Thread::current();
+  publish([&] { return ExceptionUnwinding{exception}; });
   thread.poll();  // A loop that is closed by an exception has no Loop in it.
   Frame frame = Frame::top(thread);
   while (frame.kind() != Frame::Kind::kEntry && !resume_at_handler(frame, exception)) frame = frame.caller();

@@ -142,14 +142,14 @@ bool spawn(std::size_t stack_size, const Body& body) {
   return started;
 }
 
-void run_java_thread(Parker& parker, gc::Slot* root) {
+void run_java_thread(Parker& parker, gc::Slot* root, const std::function<void()>& body) {
   Thread& self = attach(parker);
-  take_up_life(root);
-  name_system_thread(self.identity()->name);
   {
     const HandleScope scope;
+    take_up_life(root);
+    name_system_thread(self.identity()->name);
     try {
-      thread_run.call(Handle(self.carrier_thread));
+      body();
     } catch (const JavaException&) {
       self.jni_exception = take_thrown().get();
     }
@@ -207,13 +207,17 @@ void detach_current_thread() {
 }
 
 void start_java_thread(Handle java_thread) {
+  start_java_thread_with(java_thread, [] { thread_run.call(Handle(Thread::current().carrier_thread)); });
+}
+
+void start_java_thread_with(Handle java_thread, const std::function<void()>& body) {
   Parker& parker = Parker::acquire();
   const std::size_t stack_size = stack_size_for(java_thread.get());
   gc::Slot* root = begin_life(java_thread.get(), parker);
   bool started = false;
   {
     const BlockedScope blocked;
-    started = spawn(stack_size, [&parker, root] { run_java_thread(parker, root); });
+    started = spawn(stack_size, [&parker, root, body] { run_java_thread(parker, root, body); });
   }
   if (started) return;
   end_life(root, JavaStatus::kNew);

@@ -5,6 +5,7 @@
 //    attach_current_thread -> adopt_current_thread -> ... Java ... -> detach_current_thread
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,8 @@ void detach_current_thread();
 
 /// Thread.start0. Throws OutOfMemoryError if the system has no thread to give.
 void start_java_thread(Handle java_thread);
+/// The same, but the thread runs `body` in place of its `run` method.
+void start_java_thread_with(Handle java_thread, const std::function<void()>& body);
 
 /// Makes the groups "system" and "main", and the first java.lang.Thread.
 void adopt_first_thread();

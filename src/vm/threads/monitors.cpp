@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "vm/events.h"
+#include "vm/hooks.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/java_thread.h"
@@ -59,44 +60,83 @@ Nanos now_if_wanted() {
   return Channel<Event>::wanted() ? monotonic_now() : 0;
 }
 
-void report_entry(Object* object, Waiter& waiter) {
+/// Publishes an event during a wait. The monitor's entries are off the lock stack meanwhile, so a listener may enter
+/// it.
+template <typename Event>
+void publish_without_monitor(const Event& event) {
+  if (!Channel<Event>::wanted()) return;
+  LockStack& locks = Thread::current().locks;
+  const auto is_of_monitor = [&](Word entry) { return LockStack::object_in(entry) == event.object.get(); };
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < locks.depth(); ++place) {
+    if (is_of_monitor(locks.base[place])) places.push_back(place);
+  }
+  locks.top = std::remove_if(locks.base, locks.top, is_of_monitor);
+  Channel<Event>::deliver(event);
+  for (const std::size_t place : places) {
+    locks.push(address_of(event.object.get()) | (place == places.front() ? 0 : LockStack::kRecursive));
+    std::rotate(locks.base + place, locks.top - 1, locks.top);
+  }
+}
+
+/// Tells an exception that a listener has left from one that was pending before.
+class ListenerExceptions {
+ public:
+  /// Only for an operation of Java's: native code finds its exception where it is.
+  explicit ListenerExceptions(bool is_for_java) : throws_(is_for_java && self_.jni_exception == nullptr) {}
+
+  bool has_one() const { return throws_ && self_.jni_exception != nullptr; }
+
+  void throw_if_any() {
+    if (has_one()) throw_object(std::exchange(self_.jni_exception, nullptr));
+  }
+
+ private:
+  Thread& self_ = Thread::current();
+  bool throws_;
+};
+
+/// The monitor is on the lock stack. A safepoint.
+void report_entry(Handle object, Waiter& waiter) {
   if (waiter.queued_at == 0) return;
   publish([&] {
-    return ContendedMonitorEntered{.monitor_class = &Class::of(object),
-                                   .monitor_id = static_cast<Address>(identity_hash(object)),
+    return ContendedMonitorEntered{.object = object,
+                                   .monitor_class = &Class::of(object.get()),
+                                   .monitor_id = static_cast<Address>(identity_hash(object.get())),
                                    .previous_owner = std::move(waiter.woken_by),
                                    .start = waiter.queued_at,
                                    .end = monotonic_now()};
   });
 }
 
+/// Completes an entry for which the thread had to queue.
+void finish_entry(Handle object, Waiter& waiter, ListenerExceptions& exceptions) {
+  Thread::current().locks.push(address_of(object.get()));
+  report_entry(object, waiter);
+  if (exceptions.has_one()) GW_CHECK(monitor_exit(object.get()));
+  exceptions.throw_if_any();
+}
+
 /// The waiter is in the entry queue, or has been woken from it.
-void acquire_from_queue(Handle object, Waiter& waiter) {
+void await_turn(Handle object, Waiter& waiter) {
   Thread& self = *waiter.thread;
-  {
-    const StatusScope status(JavaStatus::kBlocked);
-    self.awaited_monitor = object.get();
-    do {
-      while (waiter.place != Place::kNowhere) self.parker.await(Parker::Signal::kNudge);
-    } while (!acquire_or_queue(object.get(), waiter, true));
-    self.awaited_monitor = nullptr;
-  }
-  report_entry(object.get(), waiter);
+  const StatusScope status(JavaStatus::kBlocked);
+  self.awaited_monitor = object.get();
+  while (waiter.place != Place::kNowhere) self.parker.await(Parker::Signal::kNudge);
+  self.awaited_monitor = nullptr;
 }
 
 bool acquire_soon(Object* object) { return try_acquire(object) || spin_to_acquire(object); }
 
-void sleep_to_acquire(Handle object) {
-  Waiter waiter;
-  waiter.queued_at = now_if_wanted<ContendedMonitorEntered>();
-  if (!acquire_or_queue(object.get(), waiter, false)) acquire_from_queue(object, waiter);
+void sleep_to_acquire(Handle object, Waiter& waiter, bool has_queued_before) {
+  while (!acquire_or_queue(object.get(), waiter, std::exchange(has_queued_before, true))) await_turn(object, waiter);
 }
 
 /// Takes the first from an entry queue, which is locked. After this it may be gone.
 void dequeue(WaiterQueue& queue) {
   Waiter& waiter = *queue.first();
   queue.remove(waiter);
-  if (waiter.queued_at != 0) waiter.woken_by = Thread::current().current_identity();
+  if (Channel<ContendedMonitorEntered>::wanted()) waiter.woken_by = Thread::current().current_identity();
   waiter.place = Place::kNowhere;
 }
 
@@ -137,29 +177,34 @@ void prepare_to_unmount(std::optional<Suspension>& suspension) {
   }
 }
 
-/// Takes a monitor that another thread holds. Returns false if the current thread is to unmount instead.
-bool acquire_or_unmount(Handle object, bool may_unmount) {
+/// Enters a monitor that another thread holds, unless the current thread is to unmount instead.
+void enter_contended(Handle object, bool is_for_java) {
+  ListenerExceptions exceptions(is_for_java);
+  publish([&] { return MonitorContended{object}; });
+  exceptions.throw_if_any();
   std::optional<Suspension> suspension;
-  if (may_unmount) prepare_to_unmount(suspension);
+  if (is_for_java) prepare_to_unmount(suspension);
   if (!suspension) {
-    const Nanos start = now_if_wanted<VirtualThreadPinned>();
-    sleep_to_acquire(object);
-    report_pinning("Contended monitor enter", start);
-    return true;
+    Waiter waiter;
+    waiter.queued_at = monotonic_now();
+    sleep_to_acquire(object, waiter, false);
+    report_pinning("Contended monitor enter", waiter.queued_at);
+    return finish_entry(object, waiter, exceptions);
   }
   auto waiter = std::make_unique<UnmountedWaiter>(object.get(), Cause::kEnter);
-  waiter->queued_at = now_if_wanted<ContendedMonitorEntered>();
-  if (acquire_or_queue(object.get(), *waiter, false)) return true;
+  waiter->queued_at = monotonic_now();
+  if (acquire_or_queue(object.get(), *waiter, false)) {
+    suspension.reset();
+    return finish_entry(object, *waiter, exceptions);
+  }
   mark_blocking(Thread::current().current_thread);
   suspension->carry_out(waiter.release());
-  return false;
 }
 
-void enter(Handle object, bool may_unmount) {
+void enter(Handle object, bool is_for_java) {
   const bool is_recursive = holds_monitor(object.get());
-  if (is_recursive || acquire_soon(object.get()) || acquire_or_unmount(object, may_unmount)) {
-    Thread::current().locks.push(address_of(object.get()) | (is_recursive ? LockStack::kRecursive : 0));
-  }
+  if (!is_recursive && !acquire_soon(object.get())) return enter_contended(object, is_for_java);
+  Thread::current().locks.push(address_of(object.get()) | (is_recursive ? LockStack::kRecursive : 0));
 }
 
 void require_ownership(Object* object) {
@@ -198,10 +243,15 @@ bool wait_asleep(Handle object, std::int64_t timeout_millis) {
     self.awaited_monitor = nullptr;
   }
   const bool notified = !leave_wait_set(object.get(), waiter);
+  if (notified) await_turn(object, waiter);
+  publish_without_monitor(MonitorWaitWoken{object, !notified && !is_interrupted()});
   if (notified) {
-    acquire_from_queue(object, waiter);
+    sleep_to_acquire(object, waiter, true);
   } else if (!acquire_soon(object.get())) {
-    sleep_to_acquire(object);
+    publish_without_monitor(MonitorContended{object});
+    waiter.queued_at = monotonic_now();
+    sleep_to_acquire(object, waiter, false);
+    report_entry(object, waiter);
   }
   return notified;
 }
@@ -238,7 +288,14 @@ bool monitor_exit(Object* object) {
 void monitor_wait(Handle object, std::int64_t timeout_millis) {
   if (timeout_millis < 0) throw_new(errors::kIllegalArgument, "timeout value is negative");
   require_ownership(object.get());
-  throw_if_interrupted();
+  ListenerExceptions exceptions(true);
+  publish([&] { return MonitorWaitBeginning{object, timeout_millis}; });
+  exceptions.throw_if_any();
+  if (is_interrupted()) {
+    publish([&] { return MonitorWaitWoken{object, false}; });
+    exceptions.throw_if_any();
+    throw_if_interrupted();
+  }
 
   std::optional<Suspension> suspension;
   prepare_to_unmount(suspension);
@@ -246,6 +303,7 @@ void monitor_wait(Handle object, std::int64_t timeout_millis) {
   const Nanos start = now_if_wanted<VirtualThreadPinned>();
   const bool notified = wait_asleep(object, timeout_millis);
   report_pinning("Object.wait", start);
+  exceptions.throw_if_any();
   if (!notified) throw_if_interrupted();  // Else an interrupt stays pending, or the notification would be lost.
 }
 
@@ -280,11 +338,14 @@ bool try_to_acquire_for(Waiter& waiter) {
 
 void finish_blocking(Waiter& waiter) {
   const std::unique_ptr<UnmountedWaiter> unmounted(static_cast<UnmountedWaiter*>(&waiter));
-  Object* object = unmounted->object->load();
-  if (unmounted->cause == Cause::kEnter) Thread::current().locks.push(address_of(object));
-  report_entry(object, waiter);
+  const Handle object(unmounted->object->load());
+  const bool is_unnotified = unmounted->cause == Cause::kUnnotified;
+  ListenerExceptions exceptions(true);
   try {
-    if (unmounted->cause == Cause::kUnnotified) throw_if_interrupted();
+    if (unmounted->cause == Cause::kEnter) return finish_entry(object, waiter, exceptions);
+    publish([&] { return MonitorWaitWoken{object, is_unnotified && !is_interrupted()}; });
+    exceptions.throw_if_any();
+    if (is_unnotified) throw_if_interrupted();
   } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): the thread holds it for the frames.
   }
 }

@@ -70,7 +70,7 @@ class MethodCode : Pinned {
   void check_switch(const Instruction& instruction) const;
   void check_handler(const ExceptionHandler& handler);
   void mark_target(Bci target);
-  int version() const { return types_.current_class().file->major_version; }
+  int version() const { return types_.file().major_version; }
 
   TypeSystem& types_;
   const MethodInfo& method_;

@@ -30,7 +30,7 @@ std::string_view array_kind_of(Bytecode code) {
 class NullMessage {
  public:
   explicit NullMessage(const Method& method)
-      : method_(method), code_(*method.info->code), pool_(method.holder->file->pool) {}
+      : method_(method), code_(*method.info->code), pool_(file_of(method).pool) {}
 
   std::string at(Bci bci) {
     const std::optional<Instruction> failed = decode(code_.bytecode, bci);

@@ -17,8 +17,8 @@ std::uint16_t reference_depth(SlotType type) { return type.dimensions - (type.el
 
 }  // namespace
 
-TypeSystem::TypeSystem(Class& current)
-    : current_(current), class_constants_(pool().entries.size()), signatures_(pool().entries.size()) {
+TypeSystem::TypeSystem(Class& current, const ClassFile& file)
+    : current_(current), file_(file), class_constants_(pool().entries.size()), signatures_(pool().entries.size()) {
   named("java/lang/Object");  // Takes kObjectId.
   current_type_ = current.is_hidden ? exactly(current) : named(current.name);
   classes_[current_type_.id].loaded = &current;

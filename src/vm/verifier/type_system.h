@@ -24,13 +24,14 @@ struct Signature {
 
 class TypeSystem : Pinned {
  public:
-  explicit TypeSystem(Class& current);
+  TypeSystem(Class& current, const ClassFile& file);
 
   /// In old classes HotSpot lets an array of primitives pass for any interface. A call still checks.
   bool is_lenient = false;
 
   Class& current_class() const { return current_; }
-  const ConstantPool& pool() const { return current_.file->pool; }
+  const ClassFile& file() const { return file_; }
+  const ConstantPool& pool() const { return file_.pool; }
   SlotType current() const { return current_type_; }
 
   /// A class, not an array.
@@ -68,6 +69,7 @@ class TypeSystem : Pinned {
   Class& load(ClassId id);
 
   Class& current_;
+  const ClassFile& file_;
   Arena arena_;
   std::vector<Entry> classes_;
   HashMap<std::string_view, ClassId> ids_by_name_;

@@ -24,15 +24,17 @@ void verify_types(verifier::TypeSystem& types, verifier::MethodCode& method, int
 
 }  // namespace
 
-void verify(Class& type) {
-  verifier::TypeSystem types(type);
-  for (const MethodInfo& info : type.file->methods) {
+void verify(Class& type) { verify(type, *type.file); }
+
+void verify(Class& type, const ClassFile& file) {
+  verifier::TypeSystem types(type, file);
+  for (const MethodInfo& info : file.methods) {
     if (info.code == nullptr) continue;
     const HandleScope scope;
     verifier::MethodCode method(types, info);
     try {
       method.decode_and_check();
-      verify_types(types, method, type.file->major_version);
+      verify_types(types, method, file.major_version);
     } catch (const verifier::Rejection& rejection) {
       throw_new(rejection.error, format("{}.{}{} at bytecode {}: {}", type.java_name(), info.name, info.descriptor,
                                         method.position(), rejection.reason));

@@ -16,5 +16,7 @@ namespace godwit::vm {
 
 /// Throws VerifyError, ClassFormatError for a malformed table, or what loading a class throws. A safepoint.
 void verify(Class& type);
+/// The same for another version of the class, which has the same members.
+void verify(Class& type, const ClassFile& file);
 
 }  // namespace godwit::vm

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "base/mutex.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "vm/classfile/modified_utf8.h"
@@ -77,9 +78,13 @@ class PathEntry {
   const std::string& module() const { return module_; }
   const std::string& path() const { return path_; }
 
-  std::optional<Bytes> read(const std::string& entry, Arena& arena) {
+  bool is_jar() {
     std::call_once(opened_, [&] { open_jar(); });
-    return jar_ != nullptr ? read_from_jar(entry, arena) : read_file(path_ + '/' + to_standard_utf8(entry), arena);
+    return jar_ != nullptr;
+  }
+
+  std::optional<Bytes> read(const std::string& entry, Arena& arena) {
+    return is_jar() ? read_from_jar(entry, arena) : read_file(path_ + '/' + to_standard_utf8(entry), arena);
   }
 
  private:
@@ -111,9 +116,17 @@ class PathEntry {
 
 struct BootPath {
   Image image;
-  std::deque<PathEntry> entries;
+  Mutex lock{LockRank::kLeaf};
+  std::deque<PathEntry> entries GW_GUARDED_BY(lock);
+
+  /// Null past the last one. Entries never move.
+  PathEntry* entry_at(std::size_t index) {
+    const Locked locked(lock);
+    return index < entries.size() ? &entries[index] : nullptr;
+  }
 
   void add(std::string_view module, std::string_view paths) {
+    const Locked locked(lock);
     while (!paths.empty()) {
       const std::string_view path = paths.substr(0, paths.find(':'));
       if (!path.empty()) entries.emplace_back(module, path);
@@ -156,14 +169,26 @@ void open_boot_path() {
 
 std::optional<BootClassFile> read_boot_class(const std::string& module, std::string_view name, Arena& arena) {
   const std::string entry = std::string(name) + ".class";
-  for (PathEntry& place : boot_path->entries) {
-    if (place.module() != module) continue;
+  for (std::size_t index = 0; PathEntry* place = boot_path->entry_at(index); ++index) {
+    if (place->module() != module) continue;
     const NativeScope native;
-    if (const auto bytes = place.read(entry, arena)) return BootClassFile{*bytes, place.path().c_str()};
+    if (const auto bytes = place->read(entry, arena)) return BootClassFile{*bytes, place->path().c_str()};
   }
   if (module.empty()) return std::nullopt;
   if (const auto bytes = boot_path->image.read(module, entry, arena)) return BootClassFile{*bytes, nullptr};
   return std::nullopt;
+}
+
+bool is_jar(std::string_view path) {
+  const NativeScope native;
+  return PathEntry("", path).is_jar();
+}
+
+bool append_boot_jar(std::string_view path) {
+  if (!is_jar(path)) return false;
+  const Locked locked(boot_path->lock);
+  boot_path->entries.emplace_back("", path);
+  return true;
 }
 
 void* zip_library() {

@@ -22,6 +22,10 @@ void open_boot_path();
 /// Reads the file into `arena`. An empty `module` means the appended class path. A safepoint, outside the image.
 std::optional<BootClassFile> read_boot_class(const std::string& module, std::string_view name, Arena& arena);
 
+/// These two are safepoints. The second extends the appended class path, and returns false if the file is no jar.
+bool is_jar(std::string_view path);
+bool append_boot_jar(std::string_view path);
+
 /// The JDK's libzip, as dlopen gives it. Null if it cannot be loaded.
 void* zip_library();
 

@@ -18,6 +18,7 @@
 #include "vm/classfile/modified_utf8.h"
 #include "vm/classfile/parser.h"
 #include "vm/events.h"
+#include "vm/hooks.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/monitors.h"
 
@@ -52,7 +53,14 @@ class Definition {
   /// `bytes` are in the arena. Returns null if the loader turns out to have a class of this name already.
   Class* run(Bytes bytes, bool is_well_formed) {
     const HandleScope scope;
-    file_ = &parse(bytes, is_well_formed);
+    const Bytes given = bytes;
+    Bytes retransformable = bytes;
+    if (!request_.hidden) {
+      godwit::publish([&] {
+        return ClassBytesRead{request_.name, &loader_, request_.protection_domain, *arena_, bytes, retransformable};
+      });
+    }
+    file_ = &parse(bytes, is_well_formed && bytes.data() == given.data());
     name_ = choose_name();
     if (!request_.hidden && loader_.find_loaded(name_) != nullptr) return nullptr;
     Package& package = loader_.package(package_name_of(name_), default_module_of(loader_));
@@ -66,6 +74,7 @@ class Definition {
 
     Class& type = build_class({name_, *file_, package, *arena_, plan.is_mortal, plan.super, plan.interfaces});
     type.is_hidden = request_.hidden;
+    type.retransformable_bytes = retransformable;
     type.known_nest_host = request_.hidden && request_.nest_host == nullptr ? &type : request_.nest_host;
     loader_.adopt(type, std::move(arena_));
     create_mirror(type, request_.protection_domain, request_.class_data);
