@@ -101,7 +101,11 @@ Word run_native_body(Thread& thread, vm::Method& method) {
 
 namespace slow {
 
-void poll() { Thread::current().poll(); }
+void poll() {
+  Thread& self = Thread::current();
+  self.poll();
+  if (self.is_stepping && newest_frame().kind() == vm::Frame::Kind::kCompiled) vm::deoptimize(0);
+}
 
 void enter_method() {
   if (Object* error = vm::error_on_entry()) return throw_exception(vm::Handle(error));
@@ -112,7 +116,8 @@ void method_is_hot() { vm::tiering->method_is_hot(current_operation().body); }
 
 void loop_is_hot() {
   const Operation loop = current_operation();
-  if (const vm::CompiledCode* code = vm::tiering->loop_is_hot(loop.body, loop.index())) vm::replace_on_stack(*code);
+  const vm::CompiledCode* code = vm::tiering->loop_is_hot(loop.body, loop.index());
+  if (code != nullptr && !Thread::current().is_stepping) vm::replace_on_stack(*code);
 }
 
 Word link() {

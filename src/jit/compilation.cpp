@@ -12,6 +12,7 @@
 #include "jit/method_names.h"
 #include "vm/code/dependencies.h"
 #include "vm/events.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::jit {
 namespace {
@@ -47,6 +48,7 @@ bool run_passes(const BuildRequest& request, vm::CompiledCode& code) {
   const bool is_listed = !options().print_code.empty() && is_named_by({&options().print_code, 1}, *body.method);
   std::string listing = is_listed ? format("{}\n{}", body.method->describe(), body.code.listing()) : "";
 
+  const std::uint32_t probe_epoch = vm::probe_epoch();
   const std::unique_ptr<Graph> graph = build_graph(request);
   clean_up(*graph);
   graph->root_everything(code.roots);
@@ -54,7 +56,7 @@ bool run_passes(const BuildRequest& request, vm::CompiledCode& code) {
 
   if (is_listed) write_text(stdout, listing);
   if (options().write_perf_map) add_to_perf_map(code);
-  return vm::install(code, graph->assumed_final);
+  return probe_epoch == vm::probe_epoch() && vm::install(code, graph->assumed_final);
 }
 
 }  // namespace

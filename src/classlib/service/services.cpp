@@ -11,6 +11,7 @@
 #include "classlib/service/thread_snapshot.h"
 #include "classlib/system/registration.h"
 #include "vm/events.h"
+#include "vm/hooks.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
 
@@ -53,6 +54,7 @@ void answer_quit_signal() {
     const vm::BlockedScope blocked;
     if (is_attach_requested() && start_attach_listener()) return;
   }
+  publish([] { return vm::DumpRequested{}; });
   const std::string text = thread_dump(false);
   const vm::BlockedScope blocked;
   print_text(stdout, text);

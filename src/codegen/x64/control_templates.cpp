@@ -156,6 +156,14 @@ void invoke(Emitter& e, bool has_receiver, bool selects) {
   e.call(entry_of_method());
 }
 
+void probe(Emitter& e) {
+  const Operand link = e.link();
+  e.pass_arguments();
+  e.as.move(rax, link);
+  e.as.load_constant(rdx, stubs().probe);
+  e.call(rdx);
+}
+
 bool emit_integer_branch(Emitter& e) {
   switch (e.code) {
     case Opcode::kIfEq: branch(e, CondCode::kE); break;
@@ -190,6 +198,7 @@ bool emit_control_operation(Emitter& e) {
       e.call_vm<slow::throw_exception>(exception);
       break;
     }
+    case Opcode::kProbe: probe(e); break;
     case Opcode::kInvokeStatic:
     case Opcode::kInvokeExact: invoke(e, false, false); break;
     case Opcode::kInvokeSpecial: invoke(e, true, false); break;

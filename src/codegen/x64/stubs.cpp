@@ -4,6 +4,7 @@
 
 #include "vm/code/entry_points.h"
 #include "vm/frames/frame.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::codegen {
 namespace {
@@ -35,6 +36,7 @@ class StubWriter {
     write_stand_in(generated_stubs.select_and_call, kVmFunction<slow::select_and_call>);
     write_stand_in(generated_stubs.throw_stack_overflow, kVmFunction<slow::throw_stack_overflow>);
     write_stand_in(generated_stubs.new_multi_array, kVmFunction<slow::new_multi_array>);
+    write_probe();
     write_native_entry();
     write_call_java();
 
@@ -158,6 +160,17 @@ class StubWriter {
     as_.mov(vm_argument(0), rax);
     as_.load_constant(rax, godwit::address_of(function));
     as_.jmp(call_vm_);
+  }
+
+  void write_probe() {
+    as_.align(asmjit::AlignMode::kCode, 32);
+    define(generated_stubs.probe);
+    for (std::size_t i = 0; i < vm::Probe::kMostValues; ++i) as_.mov(buffered_argument(i), kArgumentRegisters[i]);
+    as_.mov(vm_argument(0), rax);
+    as_.load_constant(rax, godwit::address_of(kVmFunction<vm::reach_probe>));
+    as_.mov(GW_THREAD(frames.anchor), rsp);
+    call_guarded(&run_vm_function);
+    as_.ret();
   }
 
   void write_native_entry() {

@@ -14,6 +14,9 @@ struct Stubs {
   std::array<Address, kLeafCount> leaves;
   /// Runs the vm::Routine's function that is in rax, on Java's argument registers. It keeps kKeptByRoutines.
   Address call_routine;
+  /// Reaches the vm::Probe in rax, with its values in the argument registers. Like a Java call, it keeps no register.
+  Address probe;
+
   /// Called from an exit of compiled code.
   Address deoptimize;
 

@@ -1,6 +1,7 @@
 #include "interp/x64/handler_emitter.h"
 
 #include "base/options.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::interp {
 namespace {
@@ -44,10 +45,22 @@ void HandlerEmitter::write_handler(Opcode opcode, vm::Type own_type, Form form) 
   form_ = form;
   result_.reset();
   has_ended_ = false;
+  if (code == Opcode::kProbe) step_over_dormant_probe();
   if (!write_own_operation()) emit_operation(*this);
   if (has_ended_) return;
   if (!result_.isNone()) store_result(result_);
   dispatch_next();
+}
+
+/// The compiler decides this as it reads the probe.
+void HandlerEmitter::step_over_dormant_probe() {
+  const Label awake = as.newLabel();
+  as.mov(eax, with_size(site(sizeof(vm::Site) + offsetof(vm::Probe, state)), sizeof(std::uint32_t)));
+  as.cmp(eax, int_at(codegen::kThread, offsetof(vm::Thread, probe_epoch)));
+  as.short_().jne(awake);
+  dispatch_next();
+  as.bind(awake);
+  has_ended_ = false;
 }
 
 /// The compiler writes no code for these: to it they are the shape of the graph.

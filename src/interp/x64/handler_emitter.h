@@ -65,6 +65,7 @@ class HandlerEmitter final : public codegen::Emitter {
  private:
   /// Returns false for an operation that has a shared template.
   bool write_own_operation();
+  void step_over_dormant_probe();
   Mem input_slot(int input, const Gp& index);
   void store_result(const Operand& value);
   void reload_registers();

@@ -78,6 +78,7 @@ class MethodReader {
   void read_allocation(Node* link);
   void read_type_test(Node* link);
   void read_effect();
+  void read_probe(Node* link);
   Node* link();
   Node* length_of(Node* array);
   Node* instance_test(Node* object, Node* type);

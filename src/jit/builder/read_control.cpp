@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "jit/builder/folding.h"
 #include "jit/builder/method_reader.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::jit {
 namespace {
@@ -29,6 +30,15 @@ MemoryGroups changed_groups(const MemoryState& before, std::span<const Edge> edg
       changed[group] = changed[group] || edge.memory[group] != before[group];
   }
   return changed;
+}
+
+/// The slot that the code from here on does nothing but return, if it holds 0 or 1.
+std::optional<vm::Slot> returned_at_once(const vm::Body& body, const vm::Op& first) {
+  const bool narrows = first.code == Opcode::kFromInt && first.type == Type::kBoolean;
+  const vm::Op* last = &first + (narrows ? 1 : 0);
+  while (last->code == Opcode::kProbe && vm::arming_of(vm::probe_at(body, *last)) == vm::Arming::kDormant) ++last;
+  if (last->code != Opcode::kReturn || (narrows && last->inputs[0] != first.result)) return std::nullopt;
+  return narrows ? first.inputs[0] : last->inputs[0];
 }
 
 }  // namespace
@@ -138,12 +148,9 @@ void MethodReader::jump(Edge edge, OpIndex target) {
       const bool jumps = evaluate_branch(first.code, first.type, constant_in(first.inputs[0])->bits, right);
       target = jumps ? body_.code.target_of(target) : target + 1;
     } else {
-      const bool narrows = first.code == Opcode::kFromInt && first.type == Type::kBoolean;
-      const vm::Op& last = (&first)[narrows ? 1 : 0];
-      const bool returns =
-          caller_ != nullptr && last.code == Opcode::kReturn && (!narrows || last.inputs[0] == first.result);
-      if (!returns || constant_in(first.inputs[0]) == nullptr || constant_in(first.inputs[0])->bits > 1) break;
-      edge.values = {constant_in(first.inputs[0])};
+      const std::optional<vm::Slot> result = caller_ != nullptr ? returned_at_once(body_, first) : std::nullopt;
+      if (!result || constant_in(*result) == nullptr || constant_in(*result)->bits > 1) break;
+      edge.values = {constant_in(*result)};
       returns_.push_back(std::move(edge));
       return;
     }

@@ -3,6 +3,7 @@
 #include "jit/builder/folding.h"
 #include "jit/builder/method_reader.h"
 #include "vm/objects/boxing.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::jit {
 namespace {
@@ -49,6 +50,7 @@ void MethodReader::read_operation() {
     case Opcode::kNewMultiArray: return read_allocation(linked);
     case Opcode::kCheckCast:
     case Opcode::kInstanceOf: return read_type_test(linked);
+    case Opcode::kProbe: return read_probe(linked);
     case Opcode::kThreadField:
     case Opcode::kGetReferent:
     case Opcode::kPeekWeak:
@@ -297,6 +299,20 @@ void MethodReader::read_type_test(Node* link) {
   if (!knowledge_.type_of(object).is_non_null) cast->require(Check::kNull);
   cast->state = state(Moment::kBefore);
   if (type != nullptr) knowledge_.learn_type(object, {type});
+}
+
+void MethodReader::read_probe(Node* link) {
+  const vm::Arming arming = vm::arming_of(*pointer_to<vm::Probe>(link->bits));
+  if (arming == vm::Arming::kArmedInInterpreter) return leave_for_interpreter();
+  if (arming == vm::Arming::kDormant) {
+    if (op().type != Type::kVoid) set_result(writer_.constant(op().type, 0));
+    return;
+  }
+  std::vector<Node*> in = inputs();
+  in.push_back(link);
+  Node* call = with_safepoint(writer_.add(Opcode::kProbe, op().type, in));
+  writer_.forget_memory();
+  if (op().type != Type::kVoid) set_result(call);
 }
 
 /// Monitors, throws, fences and Unsafe's accesses.

@@ -13,6 +13,7 @@
 #include "vm/code/tiering.h"
 #include "vm/frames/frame.h"
 #include "vm/objects/exceptions.h"
+#include "vm/probes/probe.h"
 #include "vm/translator/translator.h"
 
 namespace godwit::vm {
@@ -46,7 +47,7 @@ Body* make_body(Method& method) {
   if (Body* intrinsic = make_intrinsic_body(method)) return intrinsic;
   if (method.info->code == nullptr) return nullptr;
   try {
-    return &Body::create(method, translate(*method.holder->file, *method.info).finish());
+    return &translate_with_probes(method);
   } catch (const MalformedCode&) {
     return nullptr;
   }
@@ -93,7 +94,7 @@ bool prepare(Method& method) {
       set_entry(method, entry_points().interpreter);
       return true;
     } else if (method.is(Access::kNative)) {
-      native = jni_caller(method);
+      native = jni_body(method);
     } else {
       return false;
     }
@@ -115,7 +116,7 @@ Method& copy_with_bytecode(const Method& method) {
 void throw_uncallable(Method& method) {
   if (method.info->code != nullptr) {
     try {
-      translate(*method.holder->file, *method.info);
+      translate(file_of(method), *method.info);
     } catch (const MalformedCode& error) {
       throw_new(errors::kVerify, format("Cannot run '{}': {}", method.describe(), error.reason));
     }

@@ -43,6 +43,7 @@ class MethodTable {
 auto& builtins = *new MethodTable<NativeBody>;
 auto& routines = *new MethodTable<Routine>;
 NativeBody (*choose_jni_caller)(const Method&) = nullptr;
+std::atomic<NativeBody> jni_wrapper = nullptr;
 
 }  // namespace
 
@@ -59,6 +60,10 @@ void register_routine(std::string_view class_name, std::string_view name, std::s
 void register_jni_callers(NativeBody (*choose)(const Method&)) { choose_jni_caller = choose; }
 
 NativeBody jni_caller(const Method& method) { return choose_jni_caller(method); }
+
+void wrap_jni_callers(NativeBody wrapper) { jni_wrapper = wrapper; }
+
+NativeBody jni_body(const Method& method) { return jni_wrapper != nullptr ? jni_wrapper.load() : jni_caller(method); }
 
 NativeBody find_builtin(const Method& method) {
   const NativeBody* body = builtins.find(method);

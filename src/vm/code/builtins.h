@@ -21,6 +21,10 @@ void register_jni_callers(NativeBody (*choose)(const Method&));
 NativeBody find_builtin(const Method& method);
 NativeBody jni_caller(const Method& method);
 
+/// From now on JNI methods get this body in place of their callers, which it is to run.
+void wrap_jni_callers(NativeBody wrapper);
+NativeBody jni_body(const Method& method);
+
 template <auto kFunction, typename Signature = decltype(kFunction)>
 struct BuiltinAdapter;
 

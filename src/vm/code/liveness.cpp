@@ -1,6 +1,7 @@
 #include "vm/code/liveness.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace godwit::vm {
 namespace {
@@ -25,6 +26,42 @@ Liveness::Liveness(const RegisterCode& code)
   for (bool changed = true; changed;) {
     changed = false;
     for (auto index = static_cast<OpIndex>(code.ops.size()); index-- > 0;) changed |= update(index, scratch);
+  }
+  if (code.kept.count != 0) add_kept_slots();
+}
+
+/// A forward pass: a kept slot is live wherever every path has left a value of one kind in it.
+void Liveness::add_kept_slots() {
+  using Kinds = std::vector<std::optional<ValueKind>>;
+  std::vector<Kinds> written(code_.ops.size());  // Empty until a path gets there.
+  std::vector<OpIndex> changed;
+  const auto flow_to = [&](OpIndex next, const Kinds& kinds) {
+    Kinds merged = written[next].empty() ? kinds : written[next];
+    for (std::size_t slot = 0; slot < merged.size(); ++slot) {
+      if (merged[slot] != kinds[slot]) merged[slot].reset();
+    }
+    if (merged != std::exchange(written[next], merged)) changed.push_back(next);
+  };
+
+  Kinds kinds(code_.kept.count);
+  std::transform(code_.kept.arguments.begin(), code_.kept.arguments.end(), kinds.begin(), kind_of);
+  flow_to(0, kinds);
+  while (!changed.empty()) {
+    const OpIndex index = changed.back();
+    changed.pop_back();
+    const Op& op = code_.ops[index];
+    kinds = written[index];
+    code_.for_each_handler(index, [&](OpIndex next) { flow_to(next, kinds); });
+    if (op.result_type() != Type::kVoid && op.result < kinds.size()) kinds[op.result] = kind_of(op.result_type());
+    code_.for_each_successor(index, [&](OpIndex next) { flow_to(next, kinds); });
+  }
+
+  for (OpIndex index = 0; index < written.size(); ++index) {
+    for (std::size_t slot = 0; slot < written[index].size(); ++slot) {
+      if (const std::optional<ValueKind> kind = written[index][slot]) {
+        before(index, slot / kGroupSlots)[static_cast<std::size_t>(*kind)] |= bit_of(slot);
+      }
+    }
   }
 }
 

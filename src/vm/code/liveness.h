@@ -35,6 +35,7 @@ class Liveness {
 
   Group& before(OpIndex index, std::size_t group) { return before_[index * group_count_ + group]; }
   Group during(OpIndex index, std::size_t group) const;
+  void add_kept_slots();
   bool update(OpIndex index, std::vector<Group>& scratch);
 
   const RegisterCode& code_;

@@ -41,6 +41,8 @@
   X(InvokeInterface, "T", "*",    kResults,  kCalls | kThrows | kLinks | kAnyType)                                     \
   X(InvokeExact,     "T", "*",    kResults,  kCalls | kThrows | kAnyType)                                              \
   X(InvokeSelected,  "T", "*",    kResults,  kCalls | kThrows | kAnyType)                                              \
+  /* Calls C++: see probes/probe.h. */                                                                                 \
+  X(Probe,           "T", "*",    kResults,  kCalls | kThrows | kLinks | kAnyType)                                     \
   X(Move,            "T", "T",    kLoaded,   kPure | kAnyType)                                                         \
   X(Const,           "T", "",     kLoaded,   kPure | kAnyType)                                                         \
   X(LoadConstant,    "R", "",     kUntyped,  kThrows | kLinks)                                                         \
@@ -145,7 +147,7 @@ enum Trait : std::uint16_t {
   kThrows = 1U << 1U,     // It may throw, and so leads to the handlers that cover it.
   kJumps = 1U << 2U,      // Its immediate is a distance to another operation.
   kEnds = 1U << 3U,       // Control does not go on to the next operation.
-  kCalls = 1U << 4U,      // It calls a Java method.
+  kCalls = 1U << 4U,      // It calls a Java method or a probe, and no register survives.
   kLinks = 1U << 5U,      // It has a Site.
   kCounts = 1U << 6U,     // It has a BranchProfile.
   kImmediate = 1U << 7U,  // Unless it is floating, it also has Form::kImmediate.

@@ -76,6 +76,12 @@ struct Handler {
   bool covers(OpIndex index) const { return index >= start && index < end; }
 };
 
+/// Slots that stay live from the time that they are written, whether or not they will be read.
+struct KeptSlots {
+  std::uint32_t count = 0;  // From slot 0 on.
+  std::span<const Type> arguments;
+};
+
 struct RegisterCode {
   std::span<const Op> ops;
   std::span<const Origin> origins;
@@ -83,6 +89,7 @@ struct RegisterCode {
   std::span<const Handler> handlers;  // In the order in which they are tried.
   std::uint32_t slot_count;
   std::uint32_t site_bytes;
+  KeptSlots kept{};
 
   OpIndex index_of(const Op* op) const { return static_cast<OpIndex>(op - ops.data()); }
   OpIndex target_of(OpIndex jump) const { return jump + ops[jump].immediate() / static_cast<int>(sizeof(Op)); }

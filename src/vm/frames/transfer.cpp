@@ -8,6 +8,7 @@
 #include "vm/frames/frame_values.h"
 #include "vm/hooks.h"
 #include "vm/objects/exceptions.h"
+#include "vm/probes/probe.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::vm {
@@ -16,7 +17,7 @@ namespace {
 /// If a handler's class cannot be loaded, that error takes the exception's place.
 std::optional<OpIndex> find_handler(const Body& body, OpIndex index, Handle& exception) {
   for (const Handler& handler : body.code.handlers) {
-    if (!handler.covers(index)) continue;
+    if (!handler.covers(index) || is_dormant_handler(body, handler.target)) continue;
     try {
       if (handler.catch_type == 0) return handler.target;
       const Class& type = resolve_class(*body.method->holder, handler.catch_type);

@@ -318,6 +318,8 @@ void monitor_notify(Object* object, bool all) {
     object->status |= kContendedBit;
     if (waiter->thread == nullptr) {
       mark_notified(virtual_thread_of(*waiter));
+      waiter->queued_at =
+          now_if_wanted<ContendedMonitorEntered>();  // HotSpot too reports this entry, and no sleeper's.
     } else if (gc::Slot* java_thread = waiter->thread->java_thread) {
       set_status(java_thread->load(), JavaStatus::kBlocked);
     }
@@ -344,6 +346,7 @@ void finish_blocking(Waiter& waiter) {
   try {
     if (unmounted->cause == Cause::kEnter) return finish_entry(object, waiter, exceptions);
     publish([&] { return MonitorWaitWoken{object, is_unnotified && !is_interrupted()}; });
+    report_entry(object, waiter);
     exceptions.throw_if_any();
     if (is_unnotified) throw_if_interrupted();
   } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): the thread holds it for the frames.

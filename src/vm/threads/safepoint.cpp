@@ -32,6 +32,9 @@ enum class World : std::uint32_t { kRunning, kPaused };
 std::atomic<World> world = World::kRunning;
 /// Valid while some thread's handshake is pending or claimed.
 const FunctionRef<void(Thread&)>* handshake_work = nullptr;
+/// It has the operation lock, which whoever is to resume it would need.
+std::atomic<const Thread*> unsuspendable = nullptr;
+
 /// Counts the times that a wanted thread has answered or become safe. The requester sleeps on it.
 std::atomic<std::uint32_t> alerts = 0;
 std::atomic<bool> requester_sleeps = false;
@@ -51,10 +54,15 @@ Thread* running_thread_or_null() {
 
 /// The operation ahead of ours may be waiting for this very thread, so it is safe while it queues.
 void begin_operation() GW_ACQUIRES(operation_lock) {
-  std::optional<BlockedScope> blocked;
-  if (running_thread_or_null() != nullptr) blocked.emplace();
+  Thread* self = running_thread_or_null();
+  if (self != nullptr) self->become_safe(ThreadState::kBlocked);
   register_for_fences();
   operation_lock.lock();
+  if (self == nullptr) return;
+  unsuspendable = self;
+  self->become_running();
+  unsuspendable = nullptr;
+  if (self->suspended == Suspended::kYes) self->poll_limit = Thread::kWanted;
 }
 
 /// Arms the threads, and returns once `is_done` has held for each.
@@ -119,8 +127,13 @@ void Thread::answer_requests() {
       continue;
     }
     HandshakeState seen = handshake.load();
-    if (seen == HandshakeState::kNone) break;
-    if (seen == HandshakeState::kPending) {
+    if (seen == HandshakeState::kNone) {
+      if (suspended == Suspended::kNo || unsuspendable == this) break;
+      state = ThreadState::kBlocked;
+      alert_requester();
+      futex_wait(suspended, Suspended::kYes);
+      state = ThreadState::kRunning;
+    } else if (seen == HandshakeState::kPending) {
       try_handshake(*this);
       alert_requester();
     } else if (handshake.compare_exchange_strong(seen, HandshakeState::kClaimedAndAwaited)) {
@@ -129,6 +142,12 @@ void Thread::answer_requests() {
   }
   catch_up();
   is_answering_ = false;
+}
+
+void set_suspended(Thread& thread, Suspended suspended) {
+  if (thread.suspended.exchange(suspended) == suspended) return;
+  thread.poll_limit = Thread::kWanted;
+  futex_wake_all(thread.suspended);
 }
 
 void prepare_safepoints() {

@@ -22,6 +22,9 @@ void handshake_all(FunctionRef<void(Thread&)> work);
 /// The same for those threads that `choose` picks. It is asked while they still run.
 void handshake_some(FunctionRef<bool(Thread&)> choose, FunctionRef<void(Thread&)> work);
 
+/// A suspended thread stays safe from its next safepoint until it is resumed. It is the current one, or is stopped.
+void set_suspended(Thread& thread, Suspended suspended);
+
 /// A pause that never ends, for the end of the process.
 void pause_for_good();
 

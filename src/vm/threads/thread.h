@@ -72,6 +72,8 @@ struct WaitTally {
 /// How far the present handshake has come with one thread. See safepoint.cpp.
 enum class HandshakeState : std::uint32_t { kNone, kPending, kClaimed, kClaimedAndAwaited };
 
+enum class Suspended : std::uint32_t { kNo, kYes };
+
 class Thread : public gc::Mutator {
  public:
   /// Ordinary Java frames leave this much of the stack unused. It is for C++ and C, but for the next.
@@ -93,6 +95,9 @@ class Thread : public gc::Mutator {
   Address stack_limit = 0;
   std::atomic<ThreadState> state = ThreadState::kRunning;
   LockStack locks;
+  /// The interpreter steps over a probe whose state is this. See probes/probe.h, as for the next.
+  std::uint32_t probe_epoch = 0;
+  std::atomic<bool> is_stepping = false;
   // These four are plain references, which the collector treats as part of the stack.
   Object* current_thread = nullptr;
   Object* carrier_thread = nullptr;
@@ -114,6 +119,7 @@ class Thread : public gc::Mutator {
   pthread_t os_thread{};
   std::int64_t os_id = 0;
   std::atomic<HandshakeState> handshake = HandshakeState::kNone;
+  std::atomic<Suspended> suspended = Suspended::kNo;
   /// The Java id of the virtual thread that is mounted here, or 0. Any thread may read it, and so may a signal handler.
   std::atomic<std::int64_t> virtual_thread_id = 0;
   WaitTally blocked;  // For a monitor.
@@ -159,7 +165,9 @@ class Thread : public gc::Mutator {
     poll();
   }
 
-  Address usual_poll_limit() const { return has_memory_fault ? kWanted - 1 : stack_limit + kLockReserve; }
+  Address usual_poll_limit() const {
+    return has_memory_fault || is_stepping ? kWanted - 1 : stack_limit + kLockReserve;
+  }
   bool is_wanted() const { return poll_limit.load(std::memory_order_acquire) == kWanted; }
   bool is_safe() const { return state.load() != ThreadState::kRunning; }
   /// For a signal handler in this thread: whether its plain references are sure to be valid.

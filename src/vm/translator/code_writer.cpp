@@ -29,6 +29,18 @@ Op& CodeWriter::emit_with_list(Opcode code, Type type, std::span<const Type> inp
   return op;
 }
 
+Op& CodeWriter::emit_probe(const Probe& probe, Type type, std::span<const Type> input_types) {
+  probes_.emplace_back(size(), probe);
+  Op& op = emit_with_list(Opcode::kProbe, type, input_types);
+  site_bytes_ += sizeof(Probe);
+  return op;
+}
+
+void CodeWriter::map_constants(std::span<const PoolIndex> map) {
+  for (Origin& origin : origins_) origin.pool_index = map[origin.pool_index];
+  for (Handler& handler : handlers_) handler.catch_type = map[handler.catch_type];
+}
+
 void CodeWriter::set_target(OpIndex jump, OpIndex target) {
   ops_[jump].set_immediate(static_cast<std::int32_t>((target - jump) * sizeof(Op)));
 }

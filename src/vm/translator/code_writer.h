@@ -6,6 +6,7 @@
 
 #include "vm/classfile/bytecode.h"
 #include "vm/code/register_code.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::vm {
 
@@ -28,11 +29,18 @@ class CodeWriter {
   /// Gives the operation a site if it needs one. The reference is valid until the next operation.
   Op& emit(Opcode code, Type type, PoolIndex pool_index = 0);
   Op& emit_with_list(Opcode code, Type type, std::span<const Type> input_types, PoolIndex pool_index = 0);
+  Op& emit_probe(const Probe& probe, Type type, std::span<const Type> input_types);
   void add_handler(const Handler& handler) { handlers_.push_back(handler); }
   void set_target(OpIndex jump, OpIndex target);
 
+  /// Changes every constant pool index that has been written.
+  void map_constants(std::span<const PoolIndex> map);
+
   OpIndex size() const { return static_cast<OpIndex>(ops_.size()); }
   Op& last() { return ops_.back(); }
+
+  /// Each belongs in the Body, right behind the site of its operation.
+  const std::vector<std::pair<OpIndex, Probe>>& probes() const { return probes_; }
 
   /// A view of this writer's memory.
   RegisterCode finish() const;
@@ -42,6 +50,7 @@ class CodeWriter {
   std::vector<Origin> origins_;
   std::vector<Type> list_types_;
   std::vector<Handler> handlers_;
+  std::vector<std::pair<OpIndex, Probe>> probes_;
   std::uint32_t reserved_slots_ = 0;
   std::uint32_t site_bytes_ = 0;
   std::uint16_t bci_ = 0;

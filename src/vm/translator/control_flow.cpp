@@ -7,8 +7,13 @@ bool covers(const ExceptionHandler& handler, Bci bci) { return bci >= handler.st
 
 }  // namespace
 
-ControlFlow::ControlFlow(const Code& code, CodeWriter& writer, OperandStack& stack)
-    : code_(code), writer_(writer), stack_(stack), marks_(code.bytecode.size() + 1), coverage_(code.handlers.size()) {
+ControlFlow::ControlFlow(const Code& code, CodeWriter& writer, OperandStack& stack, ProbeWriter& probes)
+    : code_(code),
+      writer_(writer),
+      stack_(stack),
+      probes_(probes),
+      marks_(code.bytecode.size() + 1),
+      coverage_(code.handlers.size()) {
   mark_blocks();
 }
 
@@ -70,6 +75,7 @@ std::optional<Bci> ControlFlow::start_next_block() {
   if (!key.is_code) {
     Op& op = writer_.emit(Opcode::kCatch, Type::kVoid);
     op.result = stack_.push_result(Type::kRef);
+    probes_.write_catches(stack_, key.bci);
     go_on_at(key.bci);
     return start_next_block();
   }

@@ -9,13 +9,13 @@
 #include <set>
 #include <vector>
 
-#include "vm/translator/operand_stack.h"
+#include "vm/translator/probe_writer.h"
 
 namespace godwit::vm {
 
 class ControlFlow {
  public:
-  ControlFlow(const Code& code, CodeWriter& writer, OperandStack& stack);
+  ControlFlow(const Code& code, CodeWriter& writer, OperandStack& stack, ProbeWriter& probes);
 
   /// Starts a block that is reachable and not yet written, and returns its first instruction.
   std::optional<Bci> start_next_block();
@@ -79,6 +79,7 @@ class ControlFlow {
   const Code& code_;
   CodeWriter& writer_;
   OperandStack& stack_;
+  ProbeWriter& probes_;
   std::vector<std::uint8_t> marks_;
   std::map<Key, Block> blocks_;
   std::set<Key> waiting_;

@@ -30,26 +30,29 @@ bool takes_appendix(std::string_view holder, std::string_view name) {
 
 class Translator {
  public:
-  Translator(const ClassFile& file, const MethodInfo& method, CodeWriter& writer)
+  Translator(const ClassFile& file, const MethodInfo& method, const Probing& probing, CodeWriter& writer)
       : file_(file),
         pool_(file.pool),
         method_(method),
         code_(*method.code),
         writer_(writer),
         lock_slot_(code_.max_locals),
-        slot_count_(stack_base() + code_.max_stack + OperandStack::kSpareSlots),
-        stack_(writer, stack_base(), slot_count_),
-        flow_(code_, writer, stack_) {}
+        probes_(probing, writer, code_.max_locals + (is_synchronized() ? 1 : 0)),
+        slot_count_(probes_.end_of_slots() + code_.max_stack + OperandStack::kSpareSlots),
+        stack_(writer, probes_.end_of_slots(), slot_count_),
+        flow_(code_, writer, stack_, probes_) {}
 
   void run() {
     require(slot_count_ <= std::numeric_limits<Slot>::max(), "its variables and stack need more than 65,535 slots");
-    writer_.reserve_slots(stack_base());
+    writer_.reserve_slots(probes_.end_of_slots());
     writer_.emit(Opcode::kEnter, Type::kVoid);
     if (is_synchronized()) lock();
     const OpIndex locked_from = writer_.size();
+    probes_.write_entries();
     flow_.go_on_at(0);
     while (const std::optional<Bci> start = flow_.start_next_block()) translate_block(*start);
     flow_.finish();
+    probes_.write_unwinds(stack_);
     if (is_synchronized()) unlock_on_exception(locked_from);
   }
 
@@ -60,7 +63,6 @@ class Translator {
   };
 
   bool is_synchronized() const { return method_.access.has(Access::kSynchronized); }
-  std::uint32_t stack_base() const { return code_.max_locals + (is_synchronized() ? 1 : 0); }
 
   Slot local(std::int32_t index) const {
     require(index < code_.max_locals, "it uses a local variable that it does not have");
@@ -251,7 +253,8 @@ class Translator {
     const Type type = kFamilyTypes[1 + (distance(instruction.code, kLcmp) + 1) / 2];
     const bool nan_is_high = instruction.code == kFcmpg || instruction.code == kDcmpg;
     const std::optional<Instruction> test = decode(code_.bytecode, instruction.next);
-    if (!test || !is_between(test->code, kIfeq, kIfle) || flow_.starts_block(test->bci)) {
+    if (!test || !is_between(test->code, kIfeq, kIfle) || flow_.starts_block(test->bci) ||
+        probes_.is_wanted_at(*test)) {
       return apply(nan_is_high ? Opcode::kCompareHigh : Opcode::kCompareLow, type);
     }
     Opcode code = offset(Opcode::kIfEq, distance(test->code, kIfeq));
@@ -309,8 +312,9 @@ class Translator {
     search(value, cases.subspan(middle), otherwise);
   }
 
-  void translate_return() {
+  void translate_return(const Instruction& instruction) {
     if (method_.result != Type::kVoid) narrow(method_.result);
+    probes_.write_returns(stack_, instruction);
     if (is_synchronized()) unlock();
     apply(method_.result == Type::kVoid ? Opcode::kReturnVoid : Opcode::kReturn, promoted(method_.result));
   }
@@ -318,9 +322,9 @@ class Translator {
   /// Ends the block. A return is copied here, which saves a jump, and often a move and a narrowing too.
   void go_on_at(Bci bci) {
     const std::optional<Instruction> next = decode(code_.bytecode, bci);
-    if (next && is_between(next->code, kIreturn, kReturn) && !is_synchronized()) {
+    if (next && is_between(next->code, kIreturn, kReturn) && !is_synchronized() && !probes_.is_wanted_at(*next)) {
       writer_.set_bci(bci);
-      return translate_return();
+      return translate_return(*next);
     }
     stack_.settle();
     flow_.go_on_at(bci);
@@ -365,7 +369,7 @@ class Translator {
     } else if (is_between(code, kIfIcmpeq, kIfIcmple)) {
       branch(offset(Opcode::kIfEq, distance(code, kIfIcmpeq)), Type::kInt, instruction.operand);
     } else if (is_between(code, kIreturn, kReturn)) {
-      translate_return();
+      translate_return(instruction);
     } else if (is_between(code, kInvokevirtual, kInvokedynamic)) {
       invoke(code, instruction.operand);
     } else {
@@ -431,6 +435,7 @@ class Translator {
       std::optional<Instruction> instruction = decode(code_.bytecode, bci);
       require(instruction.has_value(), "it runs off the end of its code");
       writer_.set_bci(bci);
+      probes_.write_before(stack_, *instruction);
       if (!translate_family(*instruction)) translate_other(*instruction);
       if (!instruction->falls_through()) return;
       bci = instruction->next;
@@ -444,6 +449,7 @@ class Translator {
   const Code& code_;
   CodeWriter& writer_;
   Slot lock_slot_;
+  ProbeWriter probes_;
   std::uint32_t slot_count_;
   OperandStack stack_;
   ControlFlow flow_;
@@ -452,9 +458,9 @@ class Translator {
 
 }  // namespace
 
-CodeWriter translate(const ClassFile& file, const MethodInfo& method) {
+CodeWriter translate(const ClassFile& file, const MethodInfo& method, const Probing& probing) {
   CodeWriter writer;
-  Translator(file, method, writer).run();
+  Translator(file, method, probing, writer).run();
   return writer;
 }
 

@@ -4,11 +4,11 @@
 // itself, since boot classes are not verified and old ones have no stack maps.
 #pragma once
 
-#include "vm/translator/code_writer.h"
+#include "vm/translator/probe_writer.h"
 
 namespace godwit::vm {
 
 /// The method has bytecode. Throws MalformedCode.
-CodeWriter translate(const ClassFile& file, const MethodInfo& method);
+CodeWriter translate(const ClassFile& file, const MethodInfo& method, const Probing& probing = {});
 
 }  // namespace godwit::vm

@@ -169,7 +169,9 @@ void open_boot_path() {
 
 std::optional<BootClassFile> read_boot_class(const std::string& module, std::string_view name, Arena& arena) {
   const std::string entry = std::string(name) + ".class";
-  for (std::size_t index = 0; PathEntry* place = boot_path->entry_at(index); ++index) {
+  for (std::size_t index = 0;; ++index) {
+    PathEntry* place = boot_path->entry_at(index);
+    if (place == nullptr) break;
     if (place->module() != module) continue;
     const NativeScope native;
     if (const auto bytes = place->read(entry, arena)) return BootClassFile{*bytes, place->path().c_str()};
