@@ -1,6 +1,6 @@
 # Each test is a method of ToolTests, which runs on HotSpot: it starts Godwit and points the JDK's tools at it.
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
-godwit_compile_java(tool_classes OUTPUT ${classes} SOURCES ToolTests.java Target.java Stuck.java)
+godwit_compile_java(tool_classes OUTPUT ${classes} SOURCES ToolTests.java Target.java Stuck.java Doomed.java HeapFile.java)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ToolTests.java)
 file(STRINGS ToolTests.java tests REGEX "^    public static void [A-Za-z]+\\(\\)")

@@ -6,7 +6,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** A program with a deadlock and a known number of objects. It ends when its input does. */
 final class Stuck {
     static class Kept {
-        long first, second;
+        long first = 0x1122334455667788L, second;
     }
 
     static final class Dropped {}

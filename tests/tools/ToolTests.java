@@ -4,12 +4,16 @@ import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
 
 /** The JDK's own tools against a running Godwit. */
 public final class ToolTests {
+    static final int ABORTED = 128 + 6;
+
     public static void main(String[] arguments) throws Exception {
         ToolTests.class.getMethod(arguments[0]).invoke(null);
     }
@@ -91,6 +95,37 @@ public final class ToolTests {
             expect(histogram, "^ *\\d+: +1234 +29616  Stuck.Kept$", "java.lang.String \\(java.base@25", "^Total ");
             assert !histogram.contains("Dropped");
             expect(Target.run(0, Target.tool("jmap"), "-histo", target.pid), "1234 +29616  Stuck.Kept$");
+        }
+    }
+
+    public static void heapDumpsAreComplete() throws Exception {
+        Path file = Files.createTempFile("heap dump", ".hprof");
+        try (Target target = new Target("-XX:+StressGC")) {
+            expect(Target.run(1, Target.tool("jcmd"), target.pid, "GC.heap_dump '" + file + "'"), "File exists");
+            expect(target.jcmd("GC.heap_dump -overwrite '" + file + "'"), "^Heap dump file created");
+            assert PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).equals("rw-------");
+            HeapFile heap = new HeapFile(file);
+            assert heap.instancesOf("Stuck$Kept").size() == 1234 && heap.instancesOf("Stuck$Gate").size() == 1;
+            assert heap.instancesOf("Stuck$Kept").getFirst().getLong(0) == 0x1122334455667788L;
+            Files.delete(file);
+            Target.run(0, Target.tool("jmap"), "-dump:live,file=" + file, target.pid);
+            assert new HeapFile(file).instancesOf("Stuck$Dropped").isEmpty();
+        } finally {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    static String doom(int exitCode, String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -c 0; exec \"$@\"", "sh",
+                System.getProperty("godwit"), "-Xmx32m", "-cp", System.getProperty("java.class.path")));
+        command.addAll(List.of(arguments));
+        return Target.run(exitCode, command.toArray(String[]::new));
+    }
+
+    public static void aCrashShowsBothStacksAndAborts() throws Exception {
+        for (String mode : List.of("-Xint", "-Xcomp")) {
+            expect(doom(ABORTED, mode, "Doomed", "crash"), "fatal error: SIGSEGV at pc .*, address 0x8$",
+                    "^Java frames of \"main\":", "at Doomed.main\\(Doomed.java:", "^Native frames:\n.*libjvm.so");
         }
     }
 

@@ -4,9 +4,11 @@
 #include "classlib/management/beans.h"
 #include "classlib/reflection/objects.h"
 #include "classlib/service/about_vm.h"
+#include "classlib/service/heap_dump.h"
 #include "classlib/system/registration.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/diagnostic_commands.h"
+#include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 
@@ -53,7 +55,15 @@ std::int32_t fill_flags(Handle names, Handle results) {
   return static_cast<std::int32_t>(wanted.size());
 }
 
-void refuse_heap_dump() { vm::throw_unimplemented("heap dumps"); }
+void write_heap_dump(Object* /*bean*/, Object* file, bool collects) {
+  const std::string path = vm::to_standard_utf8(vm::utf8_of(vm::require_non_null(file)));
+  if (collects) vm::heap().collect();
+  try {
+    dump_heap(path, false);
+  } catch (const std::runtime_error& error) {
+    vm::throw_new({"java/io/IOException"}, vm::from_standard_utf8(error.what()));
+  }
+}
 
 Object* command_names() {
   return map_to_array(vm::known::string_class, vm::all_commands(),
@@ -98,7 +108,7 @@ void register_diagnostic_beans() {
   register_builtins(kFlag, {{"initialize", do_nothing}, {"getInternalFlagCount", kBuiltin<flag_count>}});
   vm::register_builtin(kFlag, "getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I",
                        kBuiltin<fill_flags>);
-  register_builtins("com/sun/management/internal/HotSpotDiagnostic", {{"dumpHeap0", kBuiltin<refuse_heap_dump>}});
+  register_builtins("com/sun/management/internal/HotSpotDiagnostic", {{"dumpHeap0", kBuiltin<write_heap_dump>}});
   register_builtins("com/sun/management/internal/DiagnosticCommandImpl",
                     {
                         {"setNotificationEnabled", do_nothing},  // The set of commands never changes.

@@ -13,6 +13,7 @@
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach_request.h"
 #include "classlib/service/commands.h"
+#include "classlib/service/heap_dump.h"
 #include "classlib/service/temporary_file.h"
 #include "vm/diagnostic_commands.h"
 #include "vm/objects/backtrace.h"
@@ -51,6 +52,11 @@ std::string perform(const AttachRequest& request) {
   }
   if (operation == "inspectheap") {
     return vm::run_command(arguments[0] == "-all" ? "GC.class_histogram -all" : "GC.class_histogram");
+  }
+  if (operation == "dumpheap") {
+    if (!arguments[2].empty()) throw CommandError("Godwit does not implement compressed heap dumps");
+    if (arguments[1] != "-all") vm::run_command("GC.run");
+    return dump_heap(arguments[0], false);
   }
   if (operation == "properties") return vm::run_command("VM.system_properties");
   if (operation == "agentProperties") return text_in(serialize_agent_properties.call<vm::Object*>());

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/command_arguments.h"
+#include "classlib/service/heap_dump.h"
 #include "classlib/service/thread_dump.h"
 #include "vm/classes/module.h"
 #include "vm/classfile/modified_utf8.h"
@@ -50,6 +51,16 @@ std::string describe_heap() {
   const gc::Heap& heap = vm::heap();
   return format("Godwit heap   used {}K, committed {}K, max {}K\n", heap.used() / kKiB, heap.committed() / kKiB,
                 heap.max_size() / kKiB);
+}
+
+std::string write_heap_dump(std::string_view text) {
+  Arguments arguments(text);
+  const bool overwrites = arguments.take_switch("-overwrite");
+  const bool collects = !arguments.take_switch("-all");
+  const std::string path = arguments.take_next("filename");
+  arguments.finish();
+  if (collects) vm::heap().collect();
+  return dump_heap(path, overwrites);
 }
 
 std::string name_with_module(const vm::Class& type) {
@@ -144,6 +155,8 @@ constexpr vm::DiagnosticCommand kCommands[] = {
     {"GC.heap_info", "Prints the heap's size.", without_arguments<describe_heap>},
     {"GC.class_histogram", "Counts the reachable objects of each class, in a pause.\n-all  without collecting first",
      class_histogram},
+    {"GC.heap_dump", "Writes the reachable objects to an HPROF file, in a pause.\n[-all] [-overwrite] <file>",
+     write_heap_dump},
     {"VM.version", "Prints the versions of Godwit and of the class library.", without_arguments<version>},
     {"VM.uptime", "Prints the time since the VM started.\n-date  with the present time", uptime},
     {"VM.command_line", "Prints the options and arguments of the VM.", without_arguments<command_line>},

@@ -33,15 +33,15 @@ class ObjectSet {
   HashMap<Address, std::unique_ptr<Bits>, WordHash> blocks_;
 };
 
-Object* load_from(Object* holder, gc::Slot& slot) {
+}  // namespace
+
+Object* reference_in(Object* holder, gc::Slot& slot) {
   using gc::ReferenceKind;
-  const ReferenceKind kind = holder->shape().reference_kind;
+  const ReferenceKind kind = holder == nullptr ? ReferenceKind::kNone : holder->shape().reference_kind;
   if (kind == ReferenceKind::kNone || &slot != &referent.in(holder)) return slot.load();
   const bool is_weak = kind == ReferenceKind::kSoft || kind == ReferenceKind::kWeak;
   return is_weak ? slot.load_weak(gc::Strength::kWeak) : nullptr;
 }
-
-}  // namespace
 
 void for_each_reachable_object(FunctionRef<void(Object*)> visit) {
   ObjectSet seen;
@@ -60,7 +60,7 @@ void for_each_reachable_object(FunctionRef<void(Object*)> visit) {
     visit(object);
     if (gc::Slot* keeper = object->shape().keeper) reach_class_root(*keeper);
     if (object->shape().owns_roots) visit_owned_roots(*object, reach_class_root);
-    gc::for_each_slot(*object, [&](gc::Slot& slot) { reach(load_from(object, slot)); });
+    gc::for_each_slot(*object, [&](gc::Slot& slot) { reach(reference_in(object, slot)); });
   }
 }
 
