@@ -1,6 +1,9 @@
 #include "vm/threads/parker.h"
 
+#include <algorithm>
+
 #include "base/mutex.h"
+#include "base/options.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::vm {
@@ -34,8 +37,24 @@ bool Parker::consume(Signal signal) {
   return (word_.fetch_and(~(bit | kAsleep)) & bit) != 0;
 }
 
+/// Threads that take turns at a monitor then never fall asleep. It lasts as long as a sleeping partner needs to wake.
+void Parker::spin_for(Signal signal, Nanos deadline) {
+  constexpr Nanos kLongestSpin = 40'000;
+  constexpr std::uint32_t kMostWaitsBetween = 1024;
+  if (options().processors == 1 || waits_until_spin_-- != 0) return;
+  const auto is_raised = [&] {
+    return (word_.load(std::memory_order_relaxed) & static_cast<std::uint32_t>(signal)) != 0;
+  };
+  const Nanos end = std::min(deadline, monotonic_now() + kLongestSpin);
+  while (!is_raised() && monotonic_now() < end) __builtin_ia32_pause();
+  waits_between_spins_ =
+      is_raised() ? waits_between_spins_ / 2 : std::min(2 * waits_between_spins_ + 1, kMostWaitsBetween);
+  waits_until_spin_ = is_raised() ? 0 : waits_between_spins_;
+}
+
 bool Parker::await(Signal signal, Nanos deadline) {
   const BlockedScope blocked;
+  if (signal == Signal::kNudge) spin_for(signal, deadline);  // Those who park have done their own spinning.
   std::uint32_t seen = word_.fetch_or(kAsleep) | kAsleep;
   while ((seen & static_cast<std::uint32_t>(signal)) == 0 && futex_wait(word_, seen, deadline)) seen = word_.load();
   return consume(signal);

@@ -32,7 +32,12 @@ class alignas(64) Parker : Pinned {
  private:
   static constexpr std::uint32_t kAsleep = 4;
 
+  void spin_for(Signal signal, Nanos deadline);
+
   std::atomic<std::uint32_t> word_ = 0;
+  // A spin that fails doubles the number of waits until the next.
+  std::uint32_t waits_between_spins_ = 4;
+  std::uint32_t waits_until_spin_ = 4;
   Parker* next_unused_ = nullptr;
 };
 

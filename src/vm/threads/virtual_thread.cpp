@@ -2,6 +2,7 @@
 
 #include "vm/events.h"
 #include "vm/objects/allocation.h"
+#include "vm/objects/exceptions.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/parker.h"
 #include "vm/threads/safepoint.h"
@@ -29,11 +30,45 @@ constinit KnownField<bool> thread_notified{kVirtualThread, "notified"};
 constinit KnownField<bool> thread_is_listed{kVirtualThread, "onWaitingList"};
 constinit KnownField<Object*> thread_next{kVirtualThread, "next"};
 
+constinit KnownField<Object*> thread_scheduler{kVirtualThread, "scheduler"};
+constinit KnownField<Object*> default_scheduler{kVirtualThread, "DEFAULT_SCHEDULER"};
+constinit KnownMethod thread_unblock{kVirtualThread, "unblock", "()V"};
+
 std::atomic<Parker*> unblocker = nullptr;
 
 gc::Slot& first_to_unblock() {
   static gc::Slot* const root = heap().strong_roots().allocate(nullptr);
   return *root;
+}
+
+void give_to_unblocker(Object* virtual_thread) {
+  Object* first = nullptr;
+  do {
+    first = first_to_unblock().load();
+    thread_next.set(virtual_thread, first);
+  } while (first_to_unblock().compare_and_exchange(first, virtual_thread) != first);
+  if (Parker* parker = unblocker.load()) parker->raise(Parker::Signal::kPermit);
+}
+
+bool has_default_scheduler(Object* virtual_thread) {
+  return thread_scheduler.get(virtual_thread) == default_scheduler.get(nullptr);
+}
+
+/// Any other scheduler is unknown code, which might wait for the thread that is unmounting. A safepoint.
+void help_unblocker() {
+  for (Handle thread(first_to_unblock().exchange(nullptr)); thread;) {
+    const Handle taken = std::exchange(thread, Handle(thread_next.in(thread.get()).exchange(nullptr)));
+    if (!has_default_scheduler(taken.get())) {
+      give_to_unblocker(taken.get());
+      continue;
+    }
+    thread_is_listed.in(taken.get()).store(false);
+    try {
+      thread_unblock.call(taken);
+    } catch (const JavaException&) {
+      take_thrown();  // The scheduler has refused it, which Java has reported.
+    }
+  }
 }
 
 std::string_view describe(Pin pin) {
@@ -50,9 +85,11 @@ void set_current_thread(Object* java_thread) {
   Thread& self = Thread::current();
   const bool mounts = java_thread != self.carrier_thread;
   if (!mounts) publish([&] { return VirtualThreadUnmounting{&self}; });
+  const bool helps = !mounts && first_to_unblock().load() != nullptr && has_default_scheduler(self.current_thread);
   self.current_thread = java_thread;
   self.virtual_thread_id.store(mounts ? known::thread_id.get(java_thread) : 0, std::memory_order_relaxed);
   if (mounts) publish([&] { return VirtualThreadMounted{&self}; });
+  if (helps) help_unblocker();
 }
 
 bool can_unmount() {
@@ -95,13 +132,7 @@ void mark_notified(Object* virtual_thread) {
 }
 
 void unblock(Object* virtual_thread) {
-  if (thread_is_listed.in(virtual_thread).exchange(true)) return;
-  Object* first = nullptr;
-  do {
-    first = first_to_unblock().load();
-    thread_next.set(virtual_thread, first);
-  } while (first_to_unblock().compare_and_exchange(first, virtual_thread) != first);
-  if (Parker* parker = unblocker.load()) parker->raise(Parker::Signal::kNudge);
+  if (!thread_is_listed.in(virtual_thread).exchange(true)) give_to_unblocker(virtual_thread);
 }
 
 Object* take_threads_to_unblock() {
@@ -109,7 +140,7 @@ Object* take_threads_to_unblock() {
   unblocker = &parker;
   for (;;) {
     if (Object* first = first_to_unblock().exchange(nullptr)) return first;
-    parker.await(Parker::Signal::kNudge);
+    parker.await(Parker::Signal::kPermit);
   }
 }
 

@@ -7,7 +7,8 @@
 //    kWaiting  -> kWait    -- notified -> kBlocked ----> unblocked     (or at once, by an interrupt or a timeout)
 //
 // A monitor's owner cannot call the scheduler from where it is. It puts its successor on a list for a thread of the
-// library's, "VirtualThread-unblocker". A virtual thread may be resumed early, and then looks again.
+// library's, "VirtualThread-unblocker". A carrier that unmounts before that thread has woken takes the list
+// itself, which saves two wake-ups in each hand-off. A virtual thread may be resumed early, and then looks again.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@
 
 namespace godwit::vm {
 
-/// Thread.setCurrentThread.
+/// Thread.setCurrentThread. A safepoint if it unmounts.
 void set_current_thread(Object* java_thread);
 
 /// Whether the current thread is virtual and could leave its carrier from the newest frame.
