@@ -51,7 +51,7 @@ endif()
 
 # The JDK's launcher hands its RPATH on to us, and with it perhaps another C++ runtime: so ours is linked in and hidden.
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libjvm.map)
-target_link_options(jvm PRIVATE LINKER:--version-script=${exports} LINKER:--exclude-libs,ALL)
+target_link_options(jvm PRIVATE LINKER:--version-script=${exports} LINKER:--exclude-libs,ALL LINKER:--build-id)
 if(NOT GODWIT_SANITIZE)
   target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
 endif()
@@ -59,6 +59,11 @@ set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${GODWIT_OVERLAY}/
 
 file(GLOB GODWIT_SAMPLES CONFIGURE_DEPENDS samples/*.java)
 godwit_compile_java(java_samples OUTPUT ${PROJECT_BINARY_DIR}/samples SOURCES ${GODWIT_SAMPLES} OPTIONS -Xlint:all)
+
+# A sanitizer keeps the image's addresses for itself.
+if(NOT GODWIT_SANITIZE)
+  include(cmake/image.cmake)
+endif()
 
 # The folder bench of the build holds the classes and nothing else.
 add_subdirectory(bench bench-build)

@@ -22,6 +22,7 @@ lay_out() {
     ln -s "$jdk" "$draft/hotspot" &&
     ln -s -t "$draft" "$installed/bench" "$installed/godwit-meter" &&
     cp "$installed/godwit-overhead" "$draft" &&
+    { "$installed/make-image" "$draft/jdk" "$installed/training" || echo "$name: starting without an image" >&2; } &&
     mv -T "$draft" "$folder" 2>/dev/null # Another process may have been quicker.
   rm -rf "$draft"
   [[ -d $folder ]]
@@ -31,7 +32,8 @@ jdk=$("$installed/find-jdk") ||
   fail "no JDK 25 was found. Set JAVA_HOME to one, or install one: 'apt install openjdk-25-jdk-headless', or \
 'conda install -c conda-forge openjdk=25', or from https://adoptium.net"
 cache=${XDG_CACHE_HOME:-${HOME:-}/.cache}/godwit
-key=$(cksum <<<"$installed $jdk $(<"$jdk/release") $(<"$installed/godwit-overhead")")
+key=$(cksum <<<"$installed $jdk $(<"$jdk/release") $(<"$installed/godwit-overhead")
+  $(stat -L -c '%s %Y' "$installed/libjvm.so" "$jdk/lib/modules")")
 folder=$cache/home-${key%% *}
 [[ -d $folder ]] || lay_out || fail "cannot write to $cache. Set XDG_CACHE_HOME to a folder of your own."
 

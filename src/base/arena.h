@@ -16,6 +16,8 @@ namespace godwit {
 class Arena : Pinned {
  public:
   Arena() = default;
+  /// Starts with zeroed memory that is not its own.
+  Arena(Address begin, Address end) : top_(begin), end_(end) {}
   ~Arena();
 
   /// Aligned to a word.

@@ -14,6 +14,10 @@ namespace godwit {
 
 enum class ExecutionMode : std::uint8_t { kInterpreted, kMixed, kCompiled };
 
+/// Whether the start-up image is used: never, if it is fit, or on pain of not starting.
+enum class Sharing : std::uint8_t { kOff, kAuto, kOn };
+enum class ImagePart : std::uint8_t { kClasses, kObjects };
+
 /// One -ea or -da.
 struct AssertionRule {
   std::string name;  // With dots. Empty for the unnamed package.
@@ -53,6 +57,9 @@ struct Options {
   bool system_assertions = false;
   std::vector<AssertionRule> assertion_rules;  // A later one overrides an earlier one for the same name.
   bool verbose_class = false;
+  Sharing sharing = Sharing::kAuto;
+  std::string image_folder;
+  std::optional<ImagePart> image_to_write;
 
   ExecutionMode execution_mode = ExecutionMode::kMixed;
   bool background_compilation = true;      // False for -Xbatch.

@@ -23,6 +23,8 @@
 #include "jit/compiler.h"
 #include "vm/classes/loader.h"
 #include "vm/events.h"
+#include "vm/image/class_image.h"
+#include "vm/image/object_image.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/exceptions.h"
@@ -119,6 +121,8 @@ void start_vm() {
   vm::Thread& self = vm::attach_current_thread();
   try {
     const vm::HandleScope scope;
+    vm::open_class_image();
+    vm::open_object_image();
     vm::create_first_classes();
     start_observers();
     vm::start_collector();
@@ -126,6 +130,10 @@ void start_vm() {
     start_core_library();
     start_method_handles();
     start_module_system();
+    if (options().image_to_write == ImagePart::kObjects) {
+      vm::write_object_image();
+      exit_process(0);
+    }
     start_system_class_loader();
     classlib::start_signal_dispatcher();
     classlib::start_management_agent_if_asked();

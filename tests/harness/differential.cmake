@@ -3,16 +3,17 @@
 #
 # Adds the test <name>/hotspot, which runs the arguments on HotSpot, and a test <name>/<mode> for each mode, which runs
 # them on Godwit and expects the same stdout, exit code and written files. Paths in ARGS must be absolute.
-#   MODES        some of int, mixed, comp, deopt and stress; all by default
+#   MODES        some of int, mixed, comp, deopt, stress and unshared; all by default
 #   GODWIT_ARGS  options that HotSpot is not given
 #   FAILS_WITH   the launch should fail with such a message, and stderr is compared too
 
-set(GODWIT_MODES int mixed comp deopt stress)
+set(GODWIT_MODES int mixed comp deopt stress unshared)
 set(mode_int -Xint)
 set(mode_mixed -Xmixed)
 set(mode_comp -Xcomp)
 set(mode_deopt -Xbatch -XX:CompileThreshold=40 -XX:+DeoptimizeALot)
 set(mode_stress -XX:+StressGC)
+set(mode_unshared -Xshare:off)
 
 set(pending_list ${CMAKE_CURRENT_SOURCE_DIR}/pending.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pending_list})

@@ -13,7 +13,7 @@ mv "$scratch/first" "$place"
 cd "$place"
 if grep -rlF "$build" bin lib/godwit/launcher lib/godwit/godwit-overhead; then exit 1; fi
 
-bin/godwit --version | grep -F "godwit-$version"
+bin/godwit -Xshare:on --version | grep -F "godwit-$version"
 home=$(bin/godwit-home)
 [[ $(JAVA_HOME=$home bin/godwit-home) == "$home" ]]
 bin/godwit-overhead --help >/dev/null

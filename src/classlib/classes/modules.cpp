@@ -53,7 +53,7 @@ GW_EXPORT void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, jstri
                        .is_open = is_open != JNI_FALSE,
                        .version = text_or_empty(version),
                        .location = text_or_empty(location),
-                       .packages = packages});
+                       .packages = std::vector<std::string_view>(packages.begin(), packages.end())});
   });
 }
 

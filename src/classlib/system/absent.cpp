@@ -40,13 +40,6 @@ Word refuse_call(std::string_view function) {
 }  // namespace
 
 void register_absent_features() {
-  // No archive of classes or objects.
-  register_builtins("jdk/internal/misc/CDS", {
-                                                 {"getCDSConfigStatus", do_nothing},
-                                                 {"initializeFromArchive", do_nothing},
-                                                 {"getRandomSeedForDumping", do_nothing},
-                                                 {"needsClassInitBarrier0", do_nothing},
-                                             });
   // The Vector API then runs as scalar code.
   register_builtins("jdk/internal/vm/vector/VectorSupport",
                     {{"registerNatives", do_nothing}, {"getMaxLaneCount", do_nothing}});
@@ -70,7 +63,6 @@ void register_absent_features() {
 GW_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_FALSE; }
 
 // Archives of classes.
-GW_NOT_IMPLEMENTED(JVM_DefineArchivedModules)
 GW_NOT_IMPLEMENTED(JVM_DumpClassListToFile)
 GW_NOT_IMPLEMENTED(JVM_DumpDynamicArchive)
 GW_NOT_IMPLEMENTED(JVM_LogLambdaFormInvoker)
@@ -126,6 +118,7 @@ GW_BUILTIN_ONLY(JVM_FindScopedValueBindings)
 GW_BUILTIN_ONLY(JVM_FreeMemory)
 GW_BUILTIN_ONLY(JVM_GC)
 GW_BUILTIN_ONLY(JVM_GetAndClearReferencePendingList)
+GW_BUILTIN_ONLY(JVM_DefineArchivedModules)
 GW_BUILTIN_ONLY(JVM_GetCDSConfigStatus)
 GW_BUILTIN_ONLY(JVM_GetNanoTimeAdjustment)
 GW_BUILTIN_ONLY(JVM_GetNextThreadIdOffset)

@@ -18,6 +18,7 @@ void register_system_builtins() {
   register_thread_builtins();
   register_runtime_builtins();
   register_unsafe_builtins();
+  register_archive_hooks();
   register_absent_features();
 }
 

@@ -21,6 +21,7 @@ Word do_nothing(vm::Method& method, const Word* arguments);
 void register_thread_builtins();
 void register_runtime_builtins();
 void register_unsafe_builtins();
+void register_archive_hooks();
 void register_absent_features();
 
 }  // namespace godwit::classlib

@@ -100,6 +100,16 @@ bool Module::exports(const Package& package, const Module& reader) const {
          (!reader.is_named() && state_->exports.contains({&package, nullptr}));
 }
 
+void Module::for_each_read(FunctionRef<void(const Module*)> visit) const {
+  const Locked locked(state_->lock);
+  for (const Module* other : state_->reads) visit(other);
+}
+
+void Module::for_each_export(FunctionRef<void(const Package&, const Module*)> visit) const {
+  const Locked locked(state_->lock);
+  for (const auto& [package, reader] : state_->exports) visit(*package, reader);
+}
+
 void Module::forget_dead_modules() {
   const auto is_dead = [](const Module* module) { return module != nullptr && module->loader->is_dead(); };
   const Locked locked(state_->lock);
@@ -124,7 +134,7 @@ void define_module(const ModuleDefinition& definition) {
     throw_new(errors::kIllegalArgument, "Module java.base is already defined");
   }
   if (!is_base) {
-    for (const std::string& package : definition.packages) check_package_is_free(loader, package, name);
+    for (const std::string_view package : definition.packages) check_package_is_free(loader, package, name);
   }
 
   Module& module = is_base ? Module::java_base() : loader.add_module(std::move(name));
@@ -132,7 +142,7 @@ void define_module(const ModuleDefinition& definition) {
   module.version = definition.version;
   module.location = definition.location;
   module.bind(definition.object);
-  for (const std::string& package : definition.packages) loader.package(package, module);
+  for (const std::string_view package : definition.packages) loader.package(package, module);
   if (is_base) put_early_mirrors_in_java_base();
 }
 

@@ -41,6 +41,10 @@ struct Module : Pinned {
   bool exports(const Package& package, const Module& reader) const;
   bool exports_to_anyone(const Package& package) const;
 
+  /// As they were added, but that an export to all has this module as its reader. `visit` takes no lock.
+  void for_each_read(FunctionRef<void(const Module*)> visit) const;
+  void for_each_export(FunctionRef<void(const Package&, const Module*)> visit) const;
+
   /// Drops the reads of, and exports to, the modules of loaders that are about to be freed.
   void forget_dead_modules();
 
@@ -56,9 +60,9 @@ Module& module_of(const Class& type);
 struct ModuleDefinition {
   Object* object;
   bool is_open;
-  std::string version;
-  std::string location;
-  std::span<const std::string> packages;  // With slashes.
+  std::string_view version;
+  std::string_view location;
+  std::span<const std::string_view> packages;  // With slashes.
 };
 
 /// Throws IllegalArgumentException or IllegalStateException if a package cannot be in the module.

@@ -134,6 +134,7 @@ struct LocalVariable {
 };
 
 struct ClassFile;
+struct RegisterCode;
 
 /// A later version of a class, whose constants have been added to the class's pool. See classes/redefinition.h.
 struct Revision {
@@ -151,6 +152,8 @@ struct Code {
   Bytes stack_map_table;
   /// If this is not null, the indexes in all of the above are of its pool.
   const Revision* revision;
+  /// In the start-up image, what the translator makes of it with no probes. Else null.
+  const RegisterCode* translation;
 };
 
 /// What only reflection reads. An absent attribute is index 0, or a span whose data() is null.

@@ -144,6 +144,8 @@ class ClassParser : Pinned {
   const ParseOptions& options_;
   ClassFile& file_;
   std::string_view name_;
+  /// In the arena, since a parsed file points to nothing else but its bytes.
+  const ReflectionInfo* no_reflection_info_ = arena_.make<ReflectionInfo>();
   /// One more than the highest that the pool names.
   std::size_t bootstrap_methods_needed_ = 0;
   /// Only a module descriptor may have one, but that gets an error of its own.

@@ -50,8 +50,6 @@ constexpr auto kRules = std::to_array<AttributeRule>({
 });
 static_assert(kRules.size() == static_cast<std::size_t>(Attribute::kPermittedSubclasses) + 1);
 
-constexpr ReflectionInfo kNoReflectionInfo{};
-
 const char* bad_name_complaint(Place place) {
   switch (place) {
     case kField: return "Invalid field attribute index {}";
@@ -135,7 +133,7 @@ ClassParser::Description ClassParser::parse_description(Place place, Flags<Acces
     }
     return true;
   });
-  if (made == nullptr) return {access, {}, &kNoReflectionInfo};
+  if (made == nullptr) return {access, {}, no_reflection_info_};
   return {access, options_.read_hints ? hints_in(made->annotations, pool()) : Flags<Hint>{}, made};
 }
 

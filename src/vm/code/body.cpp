@@ -29,14 +29,6 @@ std::span<T> allocate(const Class& holder, std::size_t count) {
   return {static_cast<T*>(holder.allocate(count * sizeof(T))), count};
 }
 
-template <typename T>
-std::span<const T> copy(const Class& holder, std::span<const T> source) {
-  if (source.empty()) return {};
-  const std::span<T> target = allocate<T>(holder, source.size());
-  std::copy(source.begin(), source.end(), target.begin());
-  return target;
-}
-
 /// If another thread has been quicker, its choice stands.
 void set_entry(Method& method, Address entry) {
   Address expected = entry_points().first_call;
@@ -56,15 +48,14 @@ Body* make_body(Method& method) {
 }  // namespace
 
 Body& Body::create(Method& method, const RegisterCode& code) {
+  return create_sharing(method, code.copied([&](std::size_t bytes) { return method.holder->allocate(bytes); }));
+}
+
+Body& Body::create_sharing(Method& method, const RegisterCode& code) {
   const Class& holder = *method.holder;
   Body& body = *new (holder.allocate(sizeof(Body) + code.site_bytes)) Body{};
   body.method = &method;
-  body.code = {.ops = copy(holder, code.ops),
-               .origins = copy(holder, code.origins),
-               .list_types = copy(holder, code.list_types),
-               .handlers = copy(holder, code.handlers),
-               .slot_count = code.slot_count,
-               .site_bytes = code.site_bytes};
+  body.code = code;
   body.traps = allocate<std::atomic<std::uint8_t>>(holder, code.ops.size());
   body.first_op = body.code.ops.data();
   body.argument_count = method.info->arguments.size();

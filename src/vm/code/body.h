@@ -66,6 +66,8 @@ struct Body {
 
   /// Copies the code into the memory of the method's class.
   static Body& create(Method& method, const RegisterCode& code);
+  /// For code that outlives the method.
+  static Body& create_sharing(Method& method, const RegisterCode& code);
 
   const Liveness& liveness();
   Site& site(const Op& op) { return *pointer_to<Site>(address_of(this) + op.site); }

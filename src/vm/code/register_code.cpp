@@ -34,6 +34,15 @@ void RegisterCode::for_each_handler(OpIndex index, FunctionRef<void(OpIndex)> vi
   }
 }
 
+RegisterCode RegisterCode::copied(FunctionRef<void*(std::size_t)> allocate) const {
+  const auto copy = [&]<typename T>(std::span<const T> source) -> std::span<const T> {
+    if (source.empty()) return {};
+    T* target = static_cast<T*>(allocate(source.size_bytes()));
+    return {target, std::copy(source.begin(), source.end(), target)};
+  };
+  return {copy(ops), copy(origins), copy(list_types), copy(handlers), slot_count, site_bytes};
+}
+
 std::string RegisterCode::listing() const {
   std::string text;
   for (OpIndex index = 0; index < ops.size(); ++index) {

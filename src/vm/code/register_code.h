@@ -100,6 +100,9 @@ struct RegisterCode {
   void for_each_successor(OpIndex index, FunctionRef<void(OpIndex)> visit) const;
   void for_each_handler(OpIndex index, FunctionRef<void(OpIndex)> visit) const;
 
+  /// The same, in memory that `allocate` gives.
+  RegisterCode copied(FunctionRef<void*(std::size_t)> allocate) const;
+
   /// One line for each operation.
   std::string listing() const;
 };

@@ -121,6 +121,8 @@ Object* intern(std::string_view modified_utf8) { return with_contents(modified_u
 
 Object* intern(Handle string) { return InternTable::find_or_add(contents_of(string.get()), string.get()); }
 
+bool is_interned(Object* string) { return InternTable::find_or_add(contents_of(string), nullptr) == string; }
+
 std::string utf8_of(Object* string) {
   const Contents contents = contents_of(string);
   if (contents.coder == Coder::kLatin1 && is_ascii(contents.bytes)) return std::string(contents.bytes);

@@ -18,5 +18,6 @@ Object* intern(Handle string);
 std::string utf8_of(Object* string);
 std::u16string utf16_of(Object* string);
 std::int32_t length_of(Object* string);
+bool is_interned(Object* string);
 
 }  // namespace godwit::vm

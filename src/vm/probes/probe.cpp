@@ -95,6 +95,8 @@ void set_stepping(Thread& thread, bool is_stepping) {
 }
 
 Body& translate_with_probes(Method& method) {
+  const RegisterCode* ready = method.info->code->translation;
+  if (ready != nullptr && instruments().empty() && !keeps_locals) return Body::create_sharing(method, *ready);
   CodeWriter writer = translate(file_of(method), *method.info, {&method, keeps_locals});
   if (const Revision* revision = method.info->code->revision) writer.map_constants(revision->pool_map);
   Body& body = Body::create(method, writer.finish());

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/classfile/parser.h"
+#include "vm/image/class_image.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::vm {
@@ -177,8 +178,13 @@ std::optional<BootClassFile> read_boot_class(const std::string& module, std::str
     if (const auto bytes = place->read(entry, arena)) return BootClassFile{*bytes, place->path().c_str()};
   }
   if (module.empty()) return std::nullopt;
-  if (const auto bytes = boot_path->image.read(module, entry, arena)) return BootClassFile{*bytes, nullptr};
+  if (const ClassFile* parsed = find_in_class_image(module, name)) return BootClassFile{parsed->bytes, nullptr, parsed};
+  if (const auto bytes = read_jdk_class(module, name, arena)) return BootClassFile{*bytes, nullptr};
   return std::nullopt;
+}
+
+std::optional<Bytes> read_jdk_class(const std::string& module, std::string_view name, Arena& arena) {
+  return boot_path->image.read(module, std::string(name) + ".class", arena);
 }
 
 bool is_jar(std::string_view path) {

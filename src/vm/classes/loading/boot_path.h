@@ -14,6 +14,8 @@ struct BootClassFile {
   Bytes bytes;
   /// A folder or a jar, valid for ever. Null for the image.
   const char* path;
+  /// The start-up image's parse of these bytes, or null.
+  const ClassFile* parsed = nullptr;
 };
 
 /// Throws std::runtime_error, with a message for the user, if the image cannot be read or is not of JDK 25.
@@ -21,6 +23,9 @@ void open_boot_path();
 
 /// Reads the file into `arena`. An empty `module` means the appended class path. A safepoint, outside the image.
 std::optional<BootClassFile> read_boot_class(const std::string& module, std::string_view name, Arena& arena);
+
+/// From the JDK's image alone.
+std::optional<Bytes> read_jdk_class(const std::string& module, std::string_view name, Arena& arena);
 
 /// These two are safepoints. The second extends the appended class path, and returns false if the file is no jar.
 bool is_jar(std::string_view path);

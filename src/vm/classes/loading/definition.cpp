@@ -50,8 +50,9 @@ class Definition {
   Definition(Loader& loader, const DefineRequest& request, std::unique_ptr<Arena> arena)
       : loader_(loader), request_(request), arena_(std::move(arena)) {}
 
-  /// `bytes` are in the arena. Returns null if the loader turns out to have a class of this name already.
-  Class* run(Bytes bytes, bool is_well_formed) {
+  /// `bytes` are in the arena, or `parsed` is made of them. Returns null if the loader turns out to have a class of
+  /// this name already.
+  Class* run(Bytes bytes, bool is_well_formed, const ClassFile* parsed = nullptr) {
     const HandleScope scope;
     const Bytes given = bytes;
     Bytes retransformable = bytes;
@@ -60,7 +61,8 @@ class Definition {
         return ClassBytesRead{request_.name, &loader_, request_.protection_domain, *arena_, bytes, retransformable};
       });
     }
-    file_ = &parse(bytes, is_well_formed && bytes.data() == given.data());
+    const bool is_unchanged = bytes.data() == given.data();
+    file_ = parsed != nullptr && is_unchanged ? parsed : &parse(bytes, is_well_formed && is_unchanged);
     name_ = choose_name();
     if (!request_.hidden && loader_.find_loaded(name_) != nullptr) return nullptr;
     Package& package = loader_.package(package_name_of(name_), default_module_of(loader_));
@@ -155,7 +157,7 @@ Class* load_boot_class(std::string_view name) {
   const std::string source = is_in_image ? "jrt:/" + module.name : found->path;
   const DefineRequest request{.name = name, .bytes = found->bytes, .source = source};
   Definition definition(boot, request, std::move(arena));
-  Class* type = definition.run(found->bytes, is_in_image);
+  Class* type = definition.run(found->bytes, is_in_image, found->parsed);
   if (type == nullptr) return &definition.existing();
   type->package->boot_source = is_in_image ? "jrt:/" : found->path;
   return type;
