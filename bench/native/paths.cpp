@@ -40,7 +40,8 @@ void commit_event_with_stack(State& state) {
 void capture_stack(State& state) {
   under_java_frames(static_cast<int>(state.range()), [&] {
     repeat(state, [] {
-      const jfr::Stack stack = jfr::Stack::of_current_thread();
+      jfr::Stack stack;
+      stack.capture_current(0);
       DoNotOptimize(&stack);
     });
   });

@@ -38,7 +38,7 @@ class Channel {
   }
 
  private:
-  static constexpr int kMaxListeners = 4;
+  static constexpr int kMaxListeners = 8;
 
   static bool replace(Listener old_listener, Listener new_listener) {
     for (auto& place : listeners_) {

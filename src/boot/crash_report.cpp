@@ -13,6 +13,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "classlib/service/services.h"
+#include "jfr/recorder.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/backtrace.h"
 #include "vm/threads/method_entry.h"
@@ -55,6 +56,7 @@ void report_crash(int number, siginfo_t* info, void* untyped_context) {
   }
   if (const vm::Thread* thread = vm::Thread::current_or_null()) print_java_stack(*thread, context);
   print_native_stack();
+  jfr::flush_after_crash();
   classlib::withdraw_services();
   if (process_hooks.abort != nullptr) process_hooks.abort();
   std::abort();

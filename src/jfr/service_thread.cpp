@@ -1,5 +1,6 @@
 #include "jfr/service_thread.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,13 +9,21 @@
 
 namespace godwit::jfr {
 
+void Semaphore::wait_until(Nanos deadline) {
+  const timespec time = to_timespec(deadline);
+  TEMP_FAILURE_RETRY(sem_clockwait(&count_, CLOCK_MONOTONIC, &time));
+  while (sem_trywait(&count_) == 0) {
+  }
+}
+
 void ServiceThread::start(const char* name, std::function<void()> body) {
   name_ = name;
   body_ = std::move(body);
-  if (const int error = pthread_create(&thread_, nullptr, run, this); error != 0) {
+  pthread_t thread{};
+  if (const int error = pthread_create(&thread, nullptr, run, this); error != 0) {
     throw std::system_error(error, std::generic_category(), "cannot start a thread");
   }
-  is_started_ = true;
+  pthread_detach(thread);
 }
 
 void* ServiceThread::run(void* self) {
@@ -29,21 +38,14 @@ void* ServiceThread::run(void* self) {
   return nullptr;
 }
 
-void ServiceThread::stop() {
-  if (!std::exchange(is_started_, false)) return;
-  is_stopping_ = true;
-  wake();
-  pthread_join(thread_, nullptr);
+RunningScope::RunningScope() : thread_(vm::Thread::current()), earlier_(thread_.state) {
+  if (earlier_ != vm::ThreadState::kRunning) thread_.become_running();
+  handles_.emplace();
 }
 
-bool ServiceThread::sleep_until(Nanos deadline) {
-  if (is_stopping_) return false;
-  const timespec time = to_timespec(deadline);
-  TEMP_FAILURE_RETRY(sem_clockwait(&wakeups_, CLOCK_MONOTONIC, &time));
-  // One waking answers all who have asked so far.
-  while (sem_trywait(&wakeups_) == 0) {
-  }
-  return !is_stopping_;
+RunningScope::~RunningScope() {
+  handles_.reset();
+  if (earlier_ != vm::ThreadState::kRunning) thread_.become_safe(earlier_);
 }
 
 }  // namespace godwit::jfr

@@ -1,42 +1,57 @@
-// A thread of the recorder's own. It is not a mutator, so pauses neither stop it nor wait for it.
+// The recorder's own threads, which last as long as the process.
 #pragma once
 
-#include <pthread.h>
 #include <semaphore.h>
 
-#include <atomic>
 #include <functional>
+#include <optional>
 
-#include "base/bits.h"
 #include "base/clock.h"
+#include "vm/threads/thread.h"
 
 namespace godwit::jfr {
 
+class Semaphore : Pinned {
+ public:
+  Semaphore() { sem_init(&count_, 0, 0); }
+
+  /// Any thread may call it, and it takes no lock.
+  void post() { sem_post(&count_); }
+  /// One waking answers all who have posted so far.
+  void wait_until(Nanos deadline);
+
+ private:
+  sem_t count_{};
+};
+
 class ServiceThread : Pinned {
  public:
-  ServiceThread() { sem_init(&wakeups_, 0, 0); }
-
   /// Throws std::system_error if the system refuses.
   void start(const char* name, std::function<void()> body);
 
-  /// Asks the body to return, and waits until it has. Does nothing if it never started.
-  void stop();
-
-  /// Ends a sleep early. Any thread may call it, and it takes no lock.
-  void wake() { sem_post(&wakeups_); }
-
-  /// For the body. Returns false once it has been asked to return.
-  bool sleep_until(Nanos deadline);
+  /// Ends a sleep early.
+  void wake() { wakeups_.post(); }
+  /// For the body.
+  void sleep_until(Nanos deadline) { wakeups_.wait_until(deadline); }
 
  private:
   static void* run(void* self);
 
   const char* name_ = nullptr;
   std::function<void()> body_;
-  pthread_t thread_{};
-  bool is_started_ = false;
-  std::atomic<bool> is_stopping_ = false;
-  sem_t wakeups_{};
+  Semaphore wakeups_;
+};
+
+/// The current vm::Thread may use the heap for the length of the scope, whether or not it could before. A safepoint.
+class RunningScope : Pinned {
+ public:
+  RunningScope();
+  ~RunningScope();
+
+ private:
+  vm::Thread& thread_;
+  const vm::ThreadState earlier_;
+  std::optional<vm::HandleScope> handles_;
 };
 
 }  // namespace godwit::jfr

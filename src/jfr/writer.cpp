@@ -3,52 +3,123 @@
 #include <algorithm>
 
 #include "jfr/events/commit.h"
+#include "jfr/service_thread.h"
+#include "jfr/sources/sampler.h"
+#include "vm/classes/unloading/unloading.h"
+#include "vm/threads/safepoint.h"
 
 namespace godwit::jfr {
 
-Writer::Writer(const Parameters& parameters, RecordingFile& file, Nanos start)
-    : parameters_(parameters),
-      file_(file),
-      chunk_(start, wall_clock_now() - (monotonic_now() - start)),
-      periodic_(parameters, file.path(), start),
-      next_flush_(start),
-      reported_loss_(ThreadBuffer::lost_bytes()) {
-  ThreadBuffer::current().never_drop();
-  periodic_.begin_chunk();
+void Writer::with_chunk(FunctionRef<void(ChunkWriter&)> work) {
+  const Locked locked(lock_);
+  work(chunk_);
 }
 
-Nanos Writer::step(Nanos now) {
-  const Nanos next_periodic = periodic_.run_due(now);
-  collect();
-  if (chunk_.size() >= parameters_.max_chunk_size) {
-    end_chunk(/*is_last=*/false);
-    chunk_.rotate();
-    periodic_.begin_chunk();
-  } else if (now >= next_flush_) {
-    file_.update(chunk_.flush(now, /*is_last=*/false));
+bool Writer::drain(std::size_t most_blocks) {
+  return ThreadBuffer::drain_all(
+      [chunk = &chunk_](std::span<const Word> records, std::vector<Word>& owner) { chunk->add(records, owner); },
+      most_blocks);
+}
+
+void Writer::forget(const vm::FreeingMetadata& dead) {
+  collect_samples();
+  const Locked locked(lock_);
+  drain(SIZE_MAX);
+  chunk_.constants().forget_metadata(dead.classes, dead.loaders);
+}
+
+bool Writer::collect(std::size_t most_blocks) {
+  const Nanos now = monotonic_now();
+  const std::uint64_t lost = ThreadBuffer::lost_bytes();
+  // Whatever the settings: no recording may pass for complete when it is not.
+  if (const std::uint64_t amount = lost - std::exchange(reported_loss_, lost); amount != 0) {
+    commit_detail::append(index_of("jdk.DataLoss"), false, 0, now, amount, lost);
   }
-  if (now >= next_flush_) next_flush_ = next_due(next_flush_, parameters_.flush_interval, now);
-  return std::min(next_periodic, next_flush_);
+  const Locked locked(lock_);
+  // Often at first, while the line rests on a short measurement.
+  if (now - last_steering_ > std::min(kNanosPerSecond / 4, (now - made_) / 8)) {
+    chunk_.tick_scale().steer();
+    last_steering_ = now;
+  }
+  return drain(most_blocks);
 }
 
-void Writer::finish() { end_chunk(/*is_last=*/true); }
-
-void Writer::collect() {
-  report_loss();
-  ThreadBuffer::drain_all(
-      [this](Word event, RecordReader values, const ThreadInfo& owner) { chunk_.add_event(event, values, owner); });
+void Writer::discard() {
+  const Locked locked(lock_);
+  drain(SIZE_MAX);
+  chunk_.begin_chunk(0);
+  has_ended_chunk_ = false;
 }
 
-void Writer::report_loss() {
-  const std::uint64_t total = ThreadBuffer::lost_bytes();
-  const std::uint64_t amount = total - std::exchange(reported_loss_, total);
-  if (amount != 0) commit<"jdk.DataLoss">(monotonic_now(), amount, total);
+void Writer::begin_chunk() {
+  const Locked locked(lock_);
+  if (!std::exchange(has_ended_chunk_, false)) {
+    drain(SIZE_MAX);
+    chunk_.begin_chunk(monotonic_now());
+    reported_loss_ = ThreadBuffer::lost_bytes();
+  }
+  chunk_start_ = chunk_.start();
+  first_flush_size_ = 0;
 }
 
-void Writer::end_chunk(bool is_last) {
-  periodic_.end_chunk();
+void Writer::name_virtual_threads() {
+  std::vector<std::int64_t> ids;
+  with_chunk([&](ChunkWriter& chunk) { ids = chunk.constants().partial_threads(); });
+  if (ids.empty() || avoids_safepoints_) return;
+  // Those that have unmounted meanwhile have named themselves.
+  const auto is_wanted = [&](vm::Thread& thread) {
+    return std::ranges::binary_search(ids, thread.virtual_thread_id.load());
+  };
+  {
+    const RunningScope running;
+    vm::handshake_some(is_wanted, [&](vm::Thread& thread) {
+      if (is_wanted(thread)) ThreadBuffer::current().describe(*info_of(thread.current_identity().get()));
+    });
+  }
+  const Locked locked(lock_);
+  // Only descriptions are taken from what has come since, or its events could bring more threads to name.
+  ThreadBuffer::peek_all([chunk = &chunk_](std::span<const Word> records) { chunk->add_descriptions(records); });
+}
+
+ChunkUpdate Writer::flush(Flush kind) {
+  name_virtual_threads();
+  const Locked locked(lock_);
+  const std::size_t event_bytes = chunk_.unflushed_size();
+  const ChunkUpdate update = chunk_.flush(monotonic_now(), kind);
+  if (update.begins_chunk()) first_flush_size_ = update.size();
+  ++flush_count_;
+  // Under the same lock, or the collector could add events to a chunk that has been written for the last time.
+  has_ended_chunk_ = kind == Flush::kEndsChunk;
+  if (has_ended_chunk_) chunk_.begin_chunk(0);
+  bytes_of_constants_ += update.tail.size() - event_bytes;
+  return update;
+}
+
+void Writer::commit_costs() {
+  if (!is_enabled<"godwit.RecorderCost">()) return;
   collect();
-  file_.update(chunk_.flush(monotonic_now(), is_last));
+  const Nanos now = monotonic_now();
+  with_chunk([&](ChunkWriter& chunk) {
+    for (const std::unique_ptr<Layout>& type : chunk.layouts()) {
+      if (type == nullptr || type->count == 0) continue;
+      commit<"godwit.RecorderCost">(now, type->name, type->count, type->bytes, type->cost * RecordHeader::kCostUnit);
+    }
+  });
+  commit<"godwit.RecorderCost">(now, "JFR Writer", flush_count_, bytes_of_constants_,
+                                read_clock(CLOCK_THREAD_CPUTIME_ID));
+  if (const SamplerCost sampler = sampler_cost(); sampler.ticks != 0) {
+    commit<"godwit.RecorderCost">(now, "JFR Sampler", sampler.ticks, 0, sampler.time);
+  }
+}
+
+std::size_t Writer::unflushed_size() const {
+  const Locked locked(lock_);
+  return chunk_.unflushed_size();
+}
+
+std::uint64_t Writer::size_after_first_flush() const {
+  const Locked locked(lock_);
+  return first_flush_size_ == 0 ? 0 : chunk_.size() - first_flush_size_;
 }
 
 }  // namespace godwit::jfr

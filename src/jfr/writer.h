@@ -1,34 +1,64 @@
-// The writer's work: moves events from the threads' buffers into the file, chunk by chunk.
+// Takes records from the threads' buffers and encodes them.
+//
+// The writer thread does that nearly always. The collector does it too, before it frees metadata that records may name.
+// So it has a lock, which is never held while a thread waits for the disk or for a safepoint.
 #pragma once
 
+#include "base/mutex.h"
 #include "jfr/output/chunk_writer.h"
-#include "jfr/sources/periodic.h"
+
+namespace godwit::vm {
+struct FreeingMetadata;
+}
 
 namespace godwit::jfr {
 
-/// One thread makes it and uses it. Its functions throw what RecordingFile::update does.
 class Writer : Pinned {
  public:
-  /// `start` is when the recording began, on the monotonic clock.
-  Writer(const Parameters& parameters, RecordingFile& file, Nanos start);
+  // For any thread.
 
-  /// Does what is due, and returns when more will be.
-  Nanos step(Nanos now);
+  Nanos wall_time_of(Nanos time) const { return wall_offset_ + time; }
+  Nanos chunk_start() const { return chunk_start_; }
+  /// `work` is brief.
+  void with_chunk(FunctionRef<void(ChunkWriter&)> work);
+  void forget(const vm::FreeingMetadata& dead);
 
-  /// Writes what is left, as the end of the last chunk.
-  void finish();
+  // For the writer thread.
+
+  /// Encodes what has been committed, or of each thread that many blocks. Returns whether that was all.
+  bool collect(std::size_t most_blocks = SIZE_MAX);
+  /// Drops what has been committed while nothing was recording.
+  void discard();
+  /// It follows on a flush that ended one. After any other, it starts afresh and drops what has been committed.
+  void begin_chunk();
+  /// Of what has been collected. It is valid until the next flush.
+  ChunkUpdate flush(Flush kind);
+  /// godwit.RecorderCost
+  void commit_costs();
+
+  std::size_t unflushed_size() const;
+  std::uint64_t size_after_first_flush() const;
+
+  /// After a crash, when the other threads may never answer.
+  void avoid_safepoints() { avoids_safepoints_ = true; }
 
  private:
-  void collect();
-  void report_loss();
-  void end_chunk(bool is_last);
+  bool drain(std::size_t most_blocks) GW_REQUIRES(lock_);
+  void name_virtual_threads();
 
-  const Parameters& parameters_;
-  RecordingFile& file_;
-  ChunkWriter chunk_;
-  PeriodicEvents periodic_;
-  Nanos next_flush_;
-  std::uint64_t reported_loss_;
+  mutable Mutex lock_{LockRank::kRecorderData};
+  ChunkWriter chunk_ GW_GUARDED_BY(lock_);
+  const Nanos wall_offset_ = chunk_.wall_time_of(0);
+  std::atomic<Nanos> chunk_start_ = 0;
+
+  std::uint64_t first_flush_size_ = 0;
+  std::uint64_t reported_loss_ = 0;
+  std::uint64_t flush_count_ = 0;
+  std::uint64_t bytes_of_constants_ = 0;  // With checkpoints and metadata: all but the events.
+  const Nanos made_ = monotonic_now();
+  Nanos last_steering_ = 0;
+  bool has_ended_chunk_ = false;
+  bool avoids_safepoints_ = false;
 };
 
 }  // namespace godwit::jfr

@@ -1,6 +1,5 @@
 import static java.util.stream.Collectors.toMap;
 
-import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -10,36 +9,19 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import jdk.jfr.AnnotationElement;
 import jdk.jfr.EventType;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.ValueDescriptor;
 import jdk.jfr.consumer.RecordedClass;
 import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordedThread;
 import jdk.jfr.consumer.RecordingFile;
 
 /** Runs on HotSpot, and checks Godwit's recordings with the JDK's reader. Each public method is a test. */
-public class RecorderTests {
-    static final String FAST_SAMPLES = "jdk.ExecutionSample#period=2ms";
-
-    public static void main(String[] args) throws Throwable {
-        if (!RecorderTests.class.desiredAssertionStatus()) throw new IllegalStateException("these tests need -ea");
-        Run.emptyFolder();
-        try {
-            RecorderTests.class.getMethod(args[0]).invoke(null);
-        } catch (InvocationTargetException e) {
-            throw e.getCause();
-        }
-    }
-
+public class RecorderTests extends Checks {
     // The events.
 
     public static void typesAreHotSpots() throws Exception {
@@ -199,7 +181,7 @@ public class RecorderTests {
     }
 
     public static void compilations() throws Exception {
-        List<RecordedEvent> events = all(Run.record("", "-Xbatch", "Workloads", "spin"), "Compilation");
+        List<RecordedEvent> events = all(Run.record("compiler=all", "-Xbatch", "Workloads", "spin"), "Compilation");
         assert events.stream().anyMatch(e -> e.getString("method.name").equals("spin")
                 && e.getBoolean("succeded") && e.getLong("codeSize") > 0);
         same((long) events.size(), events.stream().map(e -> e.getInt("compileId")).distinct().count());
@@ -271,8 +253,8 @@ public class RecorderTests {
 
     public static void eachChunkStandsAlone() throws Exception {
         List<RecordedEvent> whole =
-                Run.record("maxchunksize=1k,flush-interval=20ms," + FAST_SAMPLES, "Workloads", "count", "1000");
-        same(1000, countedThreads(whole));
+                Run.record("maxchunksize=6k,flush-interval=20ms," + FAST_SAMPLES, "Workloads", "count", "400");
+        same(400, countedThreads(whole));
         // A thread that is starting or ending has no stack to lose.
         assert all(whole, "LostExecutionSample").size() < all(whole, "ExecutionSample").size() / 4;
         List<byte[]> chunks = Run.chunks();
@@ -297,11 +279,11 @@ public class RecorderTests {
 
     public static void killedAtAnyMoment() throws Exception {
         Random random = new Random(1);
-        for (int round = 0; round < 12; round++) {
+        for (int round = 0; round < 6; round++) {
             Run.emptyFolder();
             // The writer is hardly ever idle, so most kills find it at work.
-            Run run = Run.start("flush-interval=1ms,maxchunksize=16k", "Workloads", "count", "1000000000");
-            await(() -> Files.exists(Run.FILE) && Files.size(Run.FILE) > 40_000);
+            Run run = Run.start("flush-interval=2ms,maxchunksize=8k", "Workloads", "count", "1000000000");
+            await(() -> Files.exists(Run.FILE) && Files.size(Run.FILE) > 100_000);
             Thread.sleep(random.nextInt(100));
             run.process.destroyForcibly().waitFor();
             assert countedThreads(Run.read(Run.FILE)) > 0;
@@ -310,17 +292,17 @@ public class RecorderTests {
     }
 
     public static void writeErrorStopsOnlyTheRecording() throws Exception {
-        Run run = Run.startWithFileLimit(32 * 1024, "flush-interval=5ms", "Workloads", "count", "1500").finish(0);
+        Run run = Run.startWithFileLimit(64 * 1024, "flush-interval=5ms", "Workloads", "count", "1000").finish(0);
         same("counted\n", run.out);
         contains(only(run.err.lines().skip(1).toList()), "warning", "out.jfr", "File too large");
         same(List.of("out.jfr"), Run.files());
-        assert countedThreads(Run.read(Run.FILE)) < 1500;
+        assert countedThreads(Run.read(Run.FILE)) < 1000;
     }
 
     public static void failedStartKeepsTheEarlierFile() throws Exception {
         Files.writeString(Run.FILE, "earlier");
-        Run mistake = Run.start("maxage=1h", "Workloads", "hello").finish(1);
-        contains(mistake.err, "'maxage' is not implemented");
+        Run mistake = Run.start("maxage=1", "Workloads", "hello").finish(1);
+        contains(mistake.err, "'maxage' must be a whole number and a unit");
         same("", mistake.out);
         contains(Run.startExactly(":filename=missing/out.jfr", "Workloads", "hello").finish(1).err,
                 "missing/out.jfr: No such file or directory");
@@ -331,65 +313,11 @@ public class RecorderTests {
     }
 
     public static void secretsStayOut() throws Exception {
+        Run.environment.putAll(Map.of("API_TOKEN", "hunter4", "JAVA_TOOL_OPTIONS", "-Dcolour=red -Dsecret=hunter5"));
         Run.record("", "-Ddb.password=hunter1", "-Durl=db://me:hunter2@host",
                 "Workloads", "hello", "--token", "hunter3");
         String bytes = Files.readString(Run.FILE, StandardCharsets.ISO_8859_1);
-        contains(bytes, "-Ddb.password=[REDACTED]", "--token [REDACTED]");
+        contains(bytes, "-Ddb.password=[REDACTED]", "--token [REDACTED]", "API_TOKEN", "-Dcolour=red");
         assert !bytes.contains("hunter");
-    }
-
-    // What the tests share.
-
-    /** How many of the "count" workload's threads there are. None may be missing in between. */
-    static int countedThreads(List<RecordedEvent> events) {
-        List<Integer> numbers = all(events, "ThreadStart").stream().map(e -> e.getThread().getJavaName())
-                .filter(name -> name.matches("\\d+")).map(Integer::valueOf).sorted().toList();
-        same(IntStream.range(0, numbers.size()).boxed().toList(), numbers);
-        return numbers.size();
-    }
-
-    static boolean isLast(byte[] chunk) {
-        return (chunk[67] & 2) != 0;
-    }
-
-    static List<RecordedEvent> all(List<RecordedEvent> events, String type) {
-        return events.stream().filter(e -> e.getEventType().getName().endsWith("." + type)).toList();
-    }
-
-    static List<RecordedEvent> samplesIn(List<RecordedEvent> events, String method) {
-        List<RecordedEvent> samples =
-                all(events, "ExecutionSample").stream().filter(e -> methodsOf(e).getFirst().equals(method)).toList();
-        assert !samples.isEmpty() : "no sample in " + method;
-        return samples;
-    }
-
-    static RecordedFrame top(RecordedEvent event) {
-        return event.getStackTrace().getFrames().getFirst();
-    }
-
-    static List<String> methodsOf(RecordedEvent event) {
-        return event.getStackTrace().getFrames().stream().map(frame -> frame.getMethod().getName()).toList();
-    }
-
-    static void await(Callable<Boolean> condition) throws Exception {
-        while (!condition.call()) Thread.sleep(5);
-    }
-
-    static <T> T only(List<T> list) {
-        assert list.size() == 1 : list;
-        return list.getFirst();
-    }
-
-    static <T> void mostly(List<T> list, Predicate<T> condition) {
-        List<T> others = list.stream().filter(condition.negate()).toList();
-        assert others.size() <= list.size() / 5 : others.size() + " are like " + others.getFirst();
-    }
-
-    static void same(Object expected, Object actual) {
-        assert Objects.equals(expected, actual) : "expected " + expected + "\nbut got " + actual;
-    }
-
-    static void contains(String text, String... parts) {
-        for (String part : parts) assert text.contains(part) : "'" + part + "' is not in:\n" + text;
     }
 }

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
@@ -15,20 +18,26 @@ final class Run {
     static final Path FOLDER = Path.of(System.getProperty("folder"));
     static final Path FILE = FOLDER.resolve("out.jfr");
 
+    static final Map<String, String> environment = new HashMap<>();
+
     final Process process;
     String out;
     String err;
 
     private Run(List<String> prefix, String parameters, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(prefix);
-        command.addAll(List.of(System.getProperty("godwit"), "-XX:StartFlightRecording" + parameters, "-cp",
+        command.add(System.getProperty("godwit"));
+        if (parameters != null) command.add("-XX:StartFlightRecording" + parameters);
+        command.addAll(List.of("-Djava.io.tmpdir=" + FOLDER, "-cp",
                 System.getProperty("java.class.path") + File.pathSeparator + System.getProperty("samples")));
         command.addAll(List.of(arguments));
-        process = new ProcessBuilder(command).directory(FOLDER.toFile()).start();
+        ProcessBuilder builder = new ProcessBuilder(command).directory(FOLDER.toFile());
+        builder.environment().putAll(environment);
+        process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     }
 
-    /** The parameters are all that follows the option's name. */
+    /** The parameters are all that follows the option's name. With null there is no option. */
     static Run startExactly(String parameters, String... arguments) throws IOException {
         return new Run(List.of(), parameters, arguments);
     }
@@ -49,9 +58,13 @@ final class Run {
         return read(FILE);
     }
 
-    /** Closing its input is what ends a workload that waits. */
+    /** A line of input is what ends a workload that waits. */
     Run finish(int exitCode) throws Exception {
-        process.getOutputStream().close();
+        try (var input = process.getOutputStream()) {
+            input.write('\n');
+        } catch (IOException e) {
+            // It has ended already.
+        }
         out = new String(process.getInputStream().readAllBytes());
         err = new String(process.getErrorStream().readAllBytes());
         assert process.waitFor() == exitCode : "exit code " + process.exitValue() + "\n" + out + err;
@@ -75,9 +88,25 @@ final class Run {
 
     /** What the JDK's jfr tool prints for the recording. */
     static String jfr(String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/jfr"));
-        command.addAll(List.of(arguments));
-        command.add(FILE.toString());
+        return tool("jfr", Stream.concat(Stream.of(arguments), Stream.of(FILE.toString())));
+    }
+
+    /** Waits until the workload has printed a line. */
+    String readLine() throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (int c; (c = process.getInputStream().read()) != '\n' && c != -1; ) line.append((char) c);
+        return line.toString();
+    }
+
+    /** What jcmd prints for a command to this process, whether or not that fails. */
+    String jcmd(String command) throws Exception {
+        Process tool = new ProcessBuilder(System.getProperty("java.home") + "/bin/jcmd", "" + process.pid(), command)
+                .redirectErrorStream(true).start();
+        return new String(tool.getInputStream().readAllBytes());
+    }
+
+    private static String tool(String name, Stream<String> arguments) throws Exception {
+        List<String> command = Stream.concat(Stream.of(System.getProperty("java.home") + "/bin/" + name), arguments).toList();
         Process tool = new ProcessBuilder(command).redirectErrorStream(true).start();
         String text = new String(tool.getInputStream().readAllBytes());
         assert tool.waitFor() == 0 : text;

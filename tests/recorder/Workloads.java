@@ -23,6 +23,10 @@ public class Workloads {
             case "crowd" -> crowd(Integer.parseInt(args[1]));
             case "count" -> count(Integer.parseInt(args[1]));
             case "wait" -> System.in.read();
+            case "serve" -> {
+                System.out.println("ready");
+                while (System.in.available() == 0) sink += spin();
+            }
             case "halt" -> Runtime.getRuntime().halt(3);
             default -> throw new IllegalArgumentException(args[0]);
         }

@@ -12,20 +12,7 @@ namespace {
 
 using vm::kBuiltin;
 
-constexpr std::string_view kRecorder = "jdk/jfr/internal/JVM";
-
 void refuse_foreign_linker() { vm::throw_unimplemented("the foreign function linker"); }
-void refuse_recorder_api() { vm::throw_unimplemented("the jdk.jfr API"); }
-
-bool yes() { return true; }
-
-/// A reader takes the ids of types from the file. Those of the library's own descriptions need only differ.
-std::int64_t unused_type_id() {
-  static std::atomic<std::int64_t> last = 0;
-  return ++last;
-}
-
-Address type_id_of(vm::Object* mirror) { return address_of(&vm::Class::from_mirror(mirror)); }
 
 Word refuse_call(std::string_view function) {
   if (vm::Thread::current_or_null() == nullptr) fatal(format("{} is not implemented", function));
@@ -44,15 +31,6 @@ void register_absent_features() {
   register_builtins("jdk/internal/vm/vector/VectorSupport",
                     {{"registerNatives", do_nothing}, {"getMaxLaneCount", do_nothing}});
   register_builtins("jdk/internal/foreign/abi/SharedUtils", {{"getSystemLinker", kBuiltin<refuse_foreign_linker>}});
-  // The library takes the refusal to mean that it cannot record. The rest lets it read recordings, as `jfr` does.
-  register_builtins(kRecorder, {{"isAvailable", kBuiltin<refuse_recorder_api>}, {"isProduct", kBuiltin<yes>}});
-  vm::register_builtin(kRecorder, "getTypeId", "(Ljava/lang/String;)J", kBuiltin<unused_type_id>);
-  vm::register_builtin(kRecorder, "getTypeId", "(Ljava/lang/Class;)J", kBuiltin<type_id_of>);
-  for (const std::string_view name :
-       {"registerNatives", "subscribeLogLevel", "setFileNotification", "setMemorySize", "setThreadBufferSize",
-        "setGlobalBufferCount", "setGlobalBufferSize", "setDumpPath", "setStackDepth"}) {
-    register_builtins(kRecorder, {{name, do_nothing}});
-  }
 }
 
 #define GW_NOT_IMPLEMENTED(name) \

@@ -5,49 +5,13 @@
 // Whatever else there is to say belongs in a "godwit." event.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <optional>
 
-#include "base/clock.h"
 #include "base/fatal.h"
-#include "jfr/events/field.h"
+#include "jfr/events/type.h"
 
 namespace godwit::jfr {
-
-enum class TypeKind : std::uint8_t {
-  kEvent,
-  kDeclaredEvent,  // Never recorded, but `jfr view` refuses a view that names an undeclared type.
-  kInline,         // A primitive, or a structure that stands in place.
-  kPooled,         // Fields of this type hold a key into its constant pool.
-  kName,           // Pooled, and readers show its one string in its stead.
-  kAnnotation,
-  kUnit,      // An annotation that tells how to show a number.
-  kRelation,  // An annotation that joins events.
-};
-
-/// When an event that nothing causes is recorded.
-struct Period {
-  Nanos interval = 0;  // 0 for none.
-  bool at_chunk_begin = false;
-  bool at_chunk_end = false;
-
-  constexpr bool is_set() const { return interval != 0 || at_chunk_begin || at_chunk_end; }
-};
-
-struct Type {
-  TypeKind kind;
-  std::string_view name;
-  std::string_view label{};
-  Fields fields{};
-  std::string_view category{};  // A path, with slashes.
-  // These two are the defaults.
-  Period period{};
-  Nanos threshold = 0;
-
-  constexpr bool has(const Field& wanted) const {
-    return std::any_of(fields.begin(), fields.end(), [&](const Field& field) { return field.name == wanted.name; });
-  }
-};
 
 namespace field {
 
@@ -61,31 +25,92 @@ inline constexpr Type kSchema[] = {
       {kBoolean, "disk", "To Disk"}, {kMillis, "maxAge", "Max Age"}, {kMillis, "flushInterval", "Flush Interval"},
       {kSignedBytes, "maxSize", "Max Size"}, {kDate, "recordingStart", "Start Time"},
       {kMillis, "recordingDuration", "Recording Duration"}},
-     "Flight Recorder", {.at_chunk_begin = true}},
+     "Flight Recorder"},
+    {kEvent, "jdk.ActiveSetting", "Recording Setting",
+     {kStartTime, {kLong, "id", "Event Id"}, {kString, "name", "Setting Name"}, {kString, "value", "Setting Value"}},
+     "Flight Recorder"},
     {kEvent, "jdk.DataLoss", "Data Loss",
      {kStartTime, {kBytes, "amount", "Amount"}, {kBytes, "total", "Total"}},
      "Flight Recorder"},
+    {kEvent, "godwit.RecorderCost", "Recorder Cost",
+     {kStartTime, {kString, "name", "Event Type or Thread"}, {kLong, "count", "Count"}, {kBytes, "bytes", "Written"},
+      {kTicks, "time", "Time"}},
+     "Flight Recorder", {.period = kAtChunkEnd}},
     {kEvent, "jdk.JVMInformation", "JVM Information",
      {kStartTime, {kString, "jvmName", "JVM Name"}, {kString, "jvmVersion", "JVM Version"},
       {kString, "jvmArguments", "JVM Command Line Arguments"}, {kString, "jvmFlags", "JVM Settings File Arguments"},
       {kString, "javaArguments", "Java Application Arguments"}, {kDate, "jvmStartTime", "JVM Start Time"},
       {kLong, "pid", "Process Identifier"}},
-     "Java Virtual Machine", {.at_chunk_begin = true}},
+     "Java Virtual Machine", {.period = kAtChunkEnd}},
     {kEvent, "jdk.Shutdown", "JVM Shutdown",
      {kStartTime, kEventThread, kStackTrace, {kString, "reason", "Reason"}},
      "Java Virtual Machine/Runtime"},
+    {kEvent, "jdk.InitialSystemProperty", "Initial System Property",
+     {kStartTime, {kString, "key", "Key"}, {kString, "value", "Value"}},
+     "Java Virtual Machine", {.period = kAtChunkEnd}},
+    {kEvent, "jdk.InitialEnvironmentVariable", "Initial Environment Variable",
+     {kStartTime, {kString, "key", "Key"}, {kString, "value", "Value"}},
+     "Operating System", {.period = kAtChunkEnd}},
+
+    // The machine.
+    {kEvent, "jdk.OSInformation", "OS Information",
+     {kStartTime, {kString, "osVersion", "OS Version"}},
+     "Operating System", {.period = kAtChunkEnd}},
+    {kEvent, "jdk.CPUInformation", "CPU Information",
+     {kStartTime, {kString, "cpu", "Type"}, {kString, "description", "Description"},
+      {kUnsignedInt, "sockets", "Sockets"}, {kUnsignedInt, "cores", "Cores"},
+      {kUnsignedInt, "hwThreads", "Hardware Threads"}},
+     "Operating System/Processor", {.period = kAtChunkEnd}},
+    {kEvent, "jdk.VirtualizationInformation", "Virtualization Information",
+     {kStartTime, {kString, "name", "Name"}},
+     "Operating System", {.period = kAtChunkEnd}},
+    {kEvent, "jdk.PhysicalMemory", "Physical Memory",
+     {kStartTime, {kBytes, "totalSize", "Total Size"}, {kBytes, "usedSize", "Used Size"}},
+     "Operating System/Memory", {.period = kEveryChunk}},
+    {kEvent, "jdk.ContainerConfiguration", "Container Configuration",
+     {kStartTime, {kString, "containerType", "Container Type"}, {kMicros, "cpuSlicePeriod", "CPU Slice Period"},
+      {kMicros, "cpuQuota", "CPU Quota"}, {kLong, "cpuShares", "CPU Shares"},
+      {kLong, "effectiveCpuCount", "Effective CPU Count"}, {kSignedBytes, "memorySoftLimit", "Memory Soft Limit"},
+      {kSignedBytes, "memoryLimit", "Memory Limit"}, {kSignedBytes, "swapMemoryLimit", "Memory and Swap Limit"},
+      {kSignedBytes, "hostTotalMemory", "Container Host Total Memory"},
+      {kSignedBytes, "hostTotalSwapMemory", "Container Host Total Swap Memory"}},
+     "Operating System", {.period = kEveryChunk}},
+    {kEvent, "jdk.CPULoad", "CPU Load",
+     {kStartTime, {kShare, "jvmUser", "JVM User"}, {kShare, "jvmSystem", "JVM System"},
+      {kShare, "machineTotal", "Machine Total"}},
+     "Operating System/Processor", {.period = kEveryChunk}},
+    {kEvent, "jdk.ThreadCPULoad", "Thread CPU Load",
+     {kStartTime, kGivenThread, {kShare, "user", "User Mode CPU Load"}, {kShare, "system", "System Mode CPU Load"}},
+     "Operating System/Processor", {.period = kEveryChunk}},
 
     // Profiles.
     {kEvent, "jdk.ExecutionSample", "Java Execution Sample",
      {kStartTime, {kThread, "sampledThread", "Thread"}, kStackTrace, {kThreadState, "state", "Thread State"}},
-     "Java Virtual Machine/Profiling", {.interval = 20 * kNanosPerMilli}},
+     "Java Virtual Machine/Profiling", {.period = kSamplePeriod}},
     {kEvent, "godwit.LostExecutionSample", "Lost Execution Sample",
      {kStartTime, {kThread, "sampledThread", "Thread"}},
      "Java Virtual Machine/Profiling"},
+    {kEvent, "jdk.NativeMethodSample", "Native Sample",
+     {kStartTime, {kThread, "sampledThread", "Thread"}, kStackTrace, {kThreadState, "state", "Thread State"}},
+     "Java Virtual Machine/Profiling", {.period = kSamplePeriod}},
+    {kEvent, "jdk.CPUTimeSample", "CPU Time Sample",
+     {kStartTime, kStackTrace, {kThread, "eventThread", "Thread"}, {kBoolean, "failed", "Failed"},
+      {kUnsignedTicks, "samplingPeriod", "CPU Time Sampling Period"}, {kBoolean, "biased", "Biased"}},
+     "Java Virtual Machine/Profiling", {.is_throttled = true}},
+    {kEvent, "jdk.CPUTimeSamplesLost", "CPU Time Samples Lost",
+     {kStartTime, {kInt, "lostSamples", "Lost Samples"}, {kThread, "eventThread", "Thread"}},
+     "Java Virtual Machine/Profiling"},
+    {kEvent, "jdk.ObjectAllocationSample", "Object Allocation Sample",
+     {kStartTime, kEventThread, kStackTrace, {kClass, "objectClass", "Object Class"},
+      {kSignedBytes, "weight", "Sample Weight"}},
+     "Java Application", {.is_throttled = true}},
+    {kEvent, "jdk.ThreadAllocationStatistics", "Thread Allocation Statistics",
+     {kStartTime, {kBytes, "allocated", "Allocated"}, {kThread, "thread", "Thread"}},
+     "Java Application/Statistics", {.period = kEveryChunk}},
 
-    // Threads, classes and code.
+    // Threads, and what they wait for.
     {kEvent, "jdk.ThreadStart", "Java Thread Start",
-     {kStartTime, kEventThread, kStackTrace, {kThread, "thread", "New Java Thread"},
+     {kStartTime, kGivenThread, kStackTrace, {kThread, "thread", "New Java Thread"},
       {kThread, "parentThread", "Parent Java Thread"}},
      "Java Application"},
     {kEvent, "jdk.ThreadEnd", "Java Thread End",
@@ -94,11 +119,91 @@ inline constexpr Type kSchema[] = {
     {kEvent, "jdk.JavaMonitorEnter", "Java Monitor Blocked",
      {kStartTime, kDuration, kEventThread, kStackTrace, {kClass, "monitorClass", "Monitor Class"},
       {kThread, "previousOwner", "Previous Monitor Owner"}, {kMonitorId, "address", "Monitor Address"}},
-     "Java Application", {}, 20 * kNanosPerMilli},
+     "Java Application"},
+    {kEvent, "jdk.JavaMonitorWait", "Java Monitor Wait",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kClass, "monitorClass", "Monitor Class"},
+      {kThread, "notifier", "Notifier Thread"}, {kMillis, "timeout", "Timeout"}, {kBoolean, "timedOut", "Timed Out"},
+      {kMonitorId, "address", "Monitor Address"}},
+     "Java Application"},
+    {kEvent, "jdk.JavaMonitorInflate", "Java Monitor Inflated",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kClass, "monitorClass", "Monitor Class"},
+      {kMonitorId, "address", "Monitor Address"}, {kInflateCause, "cause", "Monitor Inflation Cause"}},
+     "Java Application"},
+    {kEvent, "jdk.ThreadPark", "Java Thread Park",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kClass, "parkedClass", "Class Parked On"},
+      {kNanos, "timeout", "Park Timeout"}, {kDate, "until", "Park Until"},
+      {kMonitorId, "address", "Address of Object Parked"}},
+     "Java Application"},
+    {kEvent, "jdk.ThreadSleep", "Java Thread Sleep",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kNanos, "time", "Sleep Time"}},
+     "Java Application"},
+    {kEvent, "jdk.VirtualThreadStart", "Virtual Thread Start",
+     {kStartTime, kEventThread, kStackTrace, {kLong, "javaThreadId", "Thread Id"}},
+     "Java Application"},
+    {kEvent, "jdk.VirtualThreadEnd", "Virtual Thread End",
+     {kStartTime, kEventThread, {kLong, "javaThreadId", "Thread Id"}},
+     "Java Application"},
+    {kEvent, "jdk.VirtualThreadPinned", "Virtual Thread Pinned",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kString, "blockingOperation", "Blocking Operation"},
+      {kString, "pinnedReason", "Pinned Reason"}, {kThread, "carrierThread", "Carrier Thread"}},
+     "Java Application"},
+    {kEvent, "jdk.JavaThreadStatistics", "Java Thread Statistics",
+     {kStartTime, {kLong, "activeCount", "Active Threads"}, {kLong, "daemonCount", "Daemon Threads"},
+      {kLong, "accumulatedCount", "Accumulated Threads"}, {kLong, "peakCount", "Peak Threads"}},
+     "Java Application/Statistics", {.period = kEveryChunk}},
+    {kEvent, "jdk.FileRead", "File Read",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kString, "path", "Path"},
+      {kSignedBytes, "bytesRead", "Bytes Read"}, {kBoolean, "endOfFile", "End of File"}},
+     "Java Application", {.is_throttled = true}},
+    {kEvent, "jdk.FileWrite", "File Write",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kString, "path", "Path"},
+      {kSignedBytes, "bytesWritten", "Bytes Written"}},
+     "Java Application", {.is_throttled = true}},
+    {kEvent, "jdk.FileForce", "File Force",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kString, "path", "Path"},
+      {kBoolean, "metaData", "Update Metadata"}},
+     "Java Application"},
+    {kEvent, "jdk.SocketRead", "Socket Read",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kString, "host", "Remote Host"},
+      {kString, "address", "Remote Address"}, {kInt, "port", "Remote Port"}, {kMillis, "timeout", "Timeout Value"},
+      {kSignedBytes, "bytesRead", "Bytes Read"}, {kBoolean, "endOfStream", "End of Stream"}},
+     "Java Application", {.is_throttled = true}},
+    {kEvent, "jdk.SocketWrite", "Socket Write",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kString, "host", "Remote Host"},
+      {kString, "address", "Remote Address"}, {kInt, "port", "Remote Port"},
+      {kSignedBytes, "bytesWritten", "Bytes Written"}},
+     "Java Application", {.is_throttled = true}},
+
+    // Exceptions, classes, code and safepoints.
+    {kEvent, "jdk.JavaExceptionThrow", "Java Exception",
+     {kStartTime, kEventThread, kStackTrace, {kString, "message", "Message"}, {kClass, "thrownClass", "Class"}},
+     "Java Application", {.is_throttled = true}},
+    {kEvent, "jdk.JavaErrorThrow", "Java Error",
+     {kStartTime, kEventThread, kStackTrace, {kString, "message", "Message"}, {kClass, "thrownClass", "Class"}},
+     "Java Application"},
+    {kEvent, "jdk.ExceptionStatistics", "Exception Statistics",
+     {kStartTime, {kLong, "throwables", "Exceptions Created"}},
+     "Java Application/Statistics", {.period = kEveryChunk}},
+    {kEvent, "jdk.ClassLoad", "Class Load",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kClass, "loadedClass", "Loaded Class"},
+      {kLoader, "definingClassLoader", "Defining Class Loader"},
+      {kLoader, "initiatingClassLoader", "Initiating Class Loader"}},
+     "Java Virtual Machine/Class Loading"},
+    {kEvent, "jdk.ClassUnload", "Class Unload",
+     {kStartTime, kEventThread, {kClass, "unloadedClass", "Unloaded Class"},
+      {kLoader, "definingClassLoader", "Defining Class Loader"}},
+     "Java Virtual Machine/Class Loading"},
+    {kEvent, "jdk.ClassLoaderStatistics", "Class Loader Statistics",
+     {kStartTime, {kLoader, "classLoader", "Class Loader"}, {kLoader, "parentClassLoader", "Parent Class Loader"},
+      {kAddress, "classLoaderData", "ClassLoaderData Pointer"}, {kLong, "classCount", "Classes"},
+      {kBytes, "chunkSize", "Total Chunk Size"}, {kBytes, "blockSize", "Total Block Size"},
+      {kLong, "hiddenClassCount", "Hidden Classes"}, {kBytes, "hiddenChunkSize", "Total Hidden Classes Chunk Size"},
+      {kBytes, "hiddenBlockSize", "Total Hidden Classes Block Size"}},
+     "Java Application/Statistics", {.period = kEveryChunk}},
     {kEvent, "jdk.ClassLoadingStatistics", "Class Loading Statistics",
      {kStartTime, {kLong, "loadedClassCount", "Loaded Class Count"},
       {kLong, "unloadedClassCount", "Unloaded Class Count"}},
-     "Java Application/Statistics", {.interval = kNanosPerSecond, .at_chunk_end = true}},
+     "Java Application/Statistics", {.period = kEveryChunk}},
     {kEvent, "jdk.Compilation", "Compilation",
      {kStartTime, kDuration, kEventThread, {kCompileId, "compileId", "Compilation Identifier"},
       {kCompilerType, "compiler", "Compiler"}, {kMethod, "method", "Method"},
@@ -106,8 +211,46 @@ inline constexpr Type kSchema[] = {
       {kBoolean, "isOsr", "On Stack Replacement"}, {kBytes, "codeSize", "Compiled Code Size"},
       {kBytes, "inlinedBytes", "Inlined Code Size"}, {kBytes, "arenaBytes", "Arena Usage"}},
      "Java Virtual Machine/Compiler"},
+    {kEvent, "jdk.Deoptimization", "Deoptimization",
+     {kStartTime, kEventThread, kStackTrace, {kCompileId, "compileId", "Compilation Identifier"},
+      {kCompilerType, "compiler", "Compiler"}, {kMethod, "method", "Method"}, {kInt, "lineNumber", "Line Number"},
+      {kInt, "bci", "Bytecode Index"}, {kBytecode, "instruction", "Instruction"}, {kDeoptReason, "reason", "Reason"},
+      {kDeoptAction, "action", "Action"}},
+     "Java Virtual Machine/Compiler"},
+    {kEvent, "jdk.ExecuteVMOperation", "VM Operation",
+     {kStartTime, kDuration, kEventThread, {kOperation, "operation", "Operation"},
+      {kBoolean, "safepoint", "At Safepoint"}, {kBoolean, "blocking", "Caller Blocked"},
+      {kCallingThread, "caller", "Caller"}, {kPauseId, "safepointId", "Safepoint Identifier"}},
+     "Java Virtual Machine/Runtime"},
+    {kEvent, "jdk.SafepointBegin", "Safepoint Begin",
+     {kStartTime, kDuration, kEventThread, {kPauseId, "safepointId", "Safepoint Identifier"},
+      {kInt, "totalThreadCount", "Total Threads"}, {kInt, "jniCriticalThreadCount", "JNI Critical Threads"}},
+     "Java Virtual Machine/Runtime/Safepoint"},
+    {kEvent, "jdk.SafepointStateSynchronization", "Safepoint State Synchronization",
+     {kStartTime, kDuration, kEventThread, {kPauseId, "safepointId", "Safepoint Identifier"},
+      {kInt, "initialThreadCount", "Initial Threads"}, {kInt, "runningThreadCount", "Running Threads"},
+      {kInt, "iterations", "Iterations"}},
+     "Java Virtual Machine/Runtime/Safepoint"},
+    {kEvent, "jdk.SafepointEnd", "Safepoint End",
+     {kStartTime, kDuration, kEventThread, {kPauseId, "safepointId", "Safepoint Identifier"}},
+     "Java Virtual Machine/Runtime/Safepoint"},
 
     // The collector.
+    {kEvent, "jdk.GCConfiguration", "GC Configuration",
+     {kStartTime, {kGcName, "youngCollector", "Young Garbage Collector"},
+      {kGcName, "oldCollector", "Old Garbage Collector"}, {kUnsignedInt, "parallelGCThreads", "Parallel GC Threads"},
+      {kUnsignedInt, "concurrentGCThreads", "Concurrent GC Threads"},
+      {kBoolean, "usesDynamicGCThreads", "Uses Dynamic GC Threads"},
+      {kBoolean, "isExplicitGCConcurrent", "Concurrent Explicit GC"},
+      {kBoolean, "isExplicitGCDisabled", "Disabled Explicit GC"}, {kMillis, "pauseTarget", "Pause Target"},
+      {kUnsignedInt, "gcTimeRatio", "GC Time Ratio"}},
+     "Java Virtual Machine/GC/Configuration", {.period = kAtChunkEnd}},
+    {kEvent, "jdk.GCHeapConfiguration", "GC Heap Configuration",
+     {kStartTime, {kBytes, "minSize", "Minimum Heap Size"}, {kBytes, "maxSize", "Maximum Heap Size"},
+      {kBytes, "initialSize", "Initial Heap Size"}, {kBoolean, "usesCompressedOops", "If Compressed Oops Are Used"},
+      {kOopMode, "compressedOopsMode", "Compressed Oops Mode"}, {kBytes, "objectAlignment", "Object Alignment"},
+      {kUnsignedByte, "heapAddressBits", "Heap Address Size"}},
+     "Java Virtual Machine/GC/Configuration", {.period = kAtChunkEnd}},
     {kEvent, "jdk.GarbageCollection", "Garbage Collection",
      {kStartTime, kDuration, kEventThread, kGcId, {kGcName, "name", "Name"}, {kGcCause, "cause", "Cause"},
       {kUnsignedTicks, "sumOfPauses", "Sum of Pauses"}, {kUnsignedTicks, "longestPause", "Longest Pause"}},
@@ -134,6 +277,49 @@ inline constexpr Type kSchema[] = {
     {kEvent, "jdk.ZAllocationStall", "ZGC Allocation Stall",
      {kStartTime, kDuration, kEventThread, kStackTrace, {kPageType, "type", "Type"}, {kBytes, "size", "Size"}},
      "Java Virtual Machine/GC/Detailed"},
+    {kEvent, "jdk.ZPageAllocation", "ZGC Page Allocation",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kPageType, "type", "Type"}, {kBytes, "size", "Size"},
+      {kBytes, "harvested", "Harvested"}, {kBytes, "committed", "Committed"},
+      {kUnsignedInt, "harvestedRanges", "Harvested Ranges"}, {kBoolean, "multiPartition", "Multi-Partition"},
+      {kBoolean, "successful", "Successful"}, {kBoolean, "nonBlocking", "Non-Blocking"}},
+     "Java Virtual Machine/GC/Detailed"},
+    {kEvent, "jdk.ZRelocationSet", "ZGC Relocation Set",
+     {kStartTime, kDuration, kEventThread, {kBytes, "total", "Total"}, {kBytes, "empty", "Empty"},
+      {kBytes, "relocate", "Relocate"}},
+     "Java Virtual Machine/GC/Detailed"},
+    {kEvent, "godwit.BarrierRelocation", "Barrier Relocation",  // A barrier keeps no record of the frames above it.
+     {kStartTime, kDuration, kEventThread, {kBytes, "size", "Size"}},
+     "Java Virtual Machine/GC/Detailed", {.threshold = kNanosPerMilli}},
+    {kEvent, "jdk.GCCPUTime", "GC CPU Time",
+     {kStartTime, kGcId, {kUnsignedNanos, "userTime", "User Time"}, {kUnsignedNanos, "systemTime", "System Time"},
+      {kUnsignedNanos, "realTime", "Real Time"}},
+     "Java Virtual Machine/GC/Detailed"},
+    {kEvent, "jdk.GCReferenceStatistics", "GC Reference Statistics",
+     {kStartTime, kGcId, {kReferenceType, "type", "Type"}, {kUnsignedLong, "count", "Total Count"}},
+     "Java Virtual Machine/GC/Reference"},
+    {kEvent, "jdk.SystemGC", "System GC",
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kBoolean, "invokedConcurrent", "Invoked Concurrent"}},
+     "Java Virtual Machine/GC/Collector"},
+    {kEvent, "jdk.ObjectCount", "Object Count",
+     {kStartTime, kGcId, {kClass, "objectClass", "Object Class"}, {kLong, "count", "Count"},
+      {kBytes, "totalSize", "Total Size"}},
+     "Java Virtual Machine/GC/Detailed", {.period = kEveryChunk}},
+    {kDeclaredEvent, "jdk.ObjectCountAfterGC", "Object Count after GC",
+     {kStartTime, kGcId, {kClass, "objectClass", "Object Class"}, {kLong, "count", "Count"},
+      {kBytes, "totalSize", "Total Size"}},
+     "Java Virtual Machine/GC/Detailed"},
+    {kDeclaredEvent, "jdk.GCPhasePauseLevel1", "GC Phase Pause Level 1",
+     {kStartTime, kDuration, kEventThread, kGcId, {kString, "name", "Name"}},
+     "Java Virtual Machine/GC/Phases"},
+    {kDeclaredEvent, "jdk.GCPhasePauseLevel2", "GC Phase Pause Level 2",
+     {kStartTime, kDuration, kEventThread, kGcId, {kString, "name", "Name"}},
+     "Java Virtual Machine/GC/Phases"},
+    {kDeclaredEvent, "jdk.GCPhasePauseLevel3", "GC Phase Pause Level 3",
+     {kStartTime, kDuration, kEventThread, kGcId, {kString, "name", "Name"}},
+     "Java Virtual Machine/GC/Phases"},
+    {kDeclaredEvent, "jdk.GCPhasePauseLevel4", "GC Phase Pause Level 4",
+     {kStartTime, kDuration, kEventThread, kGcId, {kString, "name", "Name"}},
+     "Java Virtual Machine/GC/Phases"},
 
     // Constants, which output/constants.cpp writes.
     {kPooled, "java.lang.Thread", "Thread",
@@ -170,9 +356,17 @@ inline constexpr Type kSchema[] = {
     {kName, "jdk.types.GCCause", "GC Cause", {{kString, "cause", "Cause"}}},
     {kName, "jdk.types.GCWhen", "GC When", {{kString, "when", "When"}}},
     {kName, "jdk.types.ZPageTypeType", "Z Page Type", {{kString, "type", "Type"}}},
+    {kName, "jdk.types.Bytecode", "Bytecode Instruction", {{kString, "bytecode", "Instruction"}}},
+    {kName, "jdk.types.DeoptimizationReason", "Deoptimization Reason", {{kString, "reason", "Reason"}}},
+    {kName, "jdk.types.DeoptimizationAction", "Deoptimization Action", {{kString, "action", "Action"}}},
+    {kName, "jdk.types.InflateCause", "Inflation Cause", {{kString, "cause", "Cause"}}},
+    {kName, "jdk.types.NarrowOopMode", "Narrow Oop Mode", {{kString, "mode", "Mode"}}},
+    {kName, "jdk.types.ReferenceType", "Reference Type", {{kString, "type", "Type"}}},
+    {kName, "jdk.types.VMOperationType", "VM Operation Type", {{kString, "type", "Type"}}},
 
     // The format predefines nothing.
-    {kInline, "boolean"}, {kInline, "short"}, {kInline, "int"}, {kInline, "long"}, {kInline, "java.lang.String"},
+    {kInline, "boolean"}, {kInline, "byte"}, {kInline, "char"}, {kInline, "short"}, {kInline, "int"}, {kInline, "long"},
+    {kInline, "float"}, {kInline, "double"}, {kInline, "java.lang.String"},
     {kAnnotation, "jdk.jfr.Label", {}, {{kString, "value"}}},
     {kAnnotation, "jdk.jfr.Category", {}, {{kStrings, "value"}}},
     {kAnnotation, "jdk.jfr.ContentType", "Content Type"},
@@ -182,6 +376,10 @@ inline constexpr Type kSchema[] = {
     {kUnit, "jdk.jfr.DataAmount", "Data Amount", {{kString, "value"}}},
     {kUnit, "jdk.jfr.Timespan", "Timespan", {{kString, "value"}}},
     {kUnit, "jdk.jfr.Timestamp", "Timestamp", {{kString, "value"}}},
+    {kUnit, "jdk.jfr.Percentage", "Percentage"},
+    {kAnnotation, "jdk.jfr.TransitionFrom", "Transition From"},
+    {kAnnotation, "jdk.jfr.Contextual", "Context"},
+    {kRelation, "jdk.types.SafepointId"},
     {kRelation, "jdk.types.CompileId"},
     {kRelation, "jdk.types.GcId"},
     {kRelation, "jdk.types.JavaMonitorAddress"},
@@ -196,19 +394,26 @@ using field::kSchema;
 using TypeIndex = std::size_t;
 inline constexpr std::size_t kTypeCount = std::size(kSchema);
 
-/// The type exists. In a constant expression a misspelt name does not compile.
-constexpr TypeIndex index_of(std::string_view name) {
+constexpr std::optional<TypeIndex> find_type(std::string_view name) {
   for (TypeIndex index = 0; index < kTypeCount; ++index) {
     if (kSchema[index].name == name) return index;
   }
+  return std::nullopt;
+}
+
+/// The type exists. In a constant expression a misspelt name does not compile.
+constexpr TypeIndex index_of(std::string_view name) {
+  if (const std::optional<TypeIndex> index = find_type(name)) return *index;
   fatal("a type is missing from the recorder's schema");
 }
 
 // The ids of a recording's types. The format fixes these two, and jdk.jfr leaves those below 500 to the VM.
-inline constexpr std::uint64_t kMetadataId = 0;
-inline constexpr std::uint64_t kCheckpointId = 1;
-constexpr std::uint64_t id_of(TypeIndex index) { return index + 2; }
-static_assert(id_of(kTypeCount) <= 500);
+using TypeId = std::uint64_t;
+inline constexpr TypeId kMetadataId = 0;
+inline constexpr TypeId kCheckpointId = 1;
+inline constexpr TypeId kFirstJavaId = 500;
+constexpr TypeId id_of(TypeIndex index) { return index + 2; }
+static_assert(id_of(kTypeCount) <= kFirstJavaId);
 
 /// A template argument that names a type, written as a string literal.
 struct TypeName {

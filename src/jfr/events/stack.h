@@ -8,43 +8,57 @@
 
 namespace godwit::jfr {
 
+// A raw frame is one activation, or a whole compiled frame with all that is inlined in it:
+//
 //   63     48 47               2 1    0
 //  |   bci   | Method* (aligned) | tier |
+//  | all set |      return address      |
 inline constexpr unsigned kBciShift = 48;
 inline constexpr Word kTierMask = 3;
+inline constexpr Word kReturnAddressMark = ~Word{0} << kBciShift;
 
 inline Word pack_frame(const vm::Activation& frame) {
   const Word bci = frame.bci < 0 ? 0 : static_cast<Word>(frame.bci);
   return bci << kBciShift | address_of(frame.method) | static_cast<Word>(frame.tier);
 }
 
-inline vm::Activation unpack_frame(Word frame) {
-  constexpr Word kMethodMask = ((Word{1} << kBciShift) - 1) & ~kTierMask;
-  return {pointer_to<vm::Method>(frame & kMethodMask), static_cast<vm::Bci>(frame >> kBciShift),
-          static_cast<vm::Tier>(frame & kTierMask)};
-}
+/// A stack as a record holds it: how many of the innermost activations to leave out, then the raw frames, innermost
+/// first. Empty for none. It is valid until vm::FreeingMetadata names its code or one of its methods.
+using RawStack = std::span<const Word>;
+
+/// Stops when `visit` returns false.
+void for_each_activation(RawStack stack, FunctionRef<bool(const vm::Activation&)> visit);
 
 class Stack {
  public:
-  static constexpr std::size_t kMaxDepth = 256;
+  static constexpr std::size_t kLargestDepth = 2048;
+  static constexpr std::size_t kMostSkipped = 8;
+  /// How many frames a recorded stack has at most. Set at start-up.
+  static inline std::size_t max_depth = 256;
 
-  /// Empty in a thread that has no Java frames, or that is safe and so may not read them.
-  static Stack of_current_thread();
+  /// Leaves it empty in a thread that has no Java frames, or that is safe and so may not read them.
+  void capture_current(std::size_t skipped);
+  /// The thread is the current one, or is stopped.
+  void capture(const vm::Thread& thread, std::size_t skipped = 0);
 
   /// Adds the next caller. Returns false when no more are wanted. Safe in a signal handler.
-  bool push(const vm::Activation& frame) {
-    frames_[depth_++] = pack_frame(frame);
-    return depth_ < frames_.size();
+  bool push(const vm::Activation& frame) { return push_raw(pack_frame(frame)); }
+  void clear() {
+    size_ = 1;
+    words_[0] = 0;
   }
 
-  void clear() { depth_ = 0; }
-
-  /// Innermost first. One frame more than kMaxDepth is kept, to show that the stack was cut short.
-  std::span<const Word> frames() const { return {frames_.data(), depth_}; }
+  RawStack raw() const { return {words_.data(), size_ == 1 ? 0 : size_}; }
 
  private:
-  std::size_t depth_ = 0;
-  std::array<Word, kMaxDepth + 1> frames_;
+  /// One frame more than `max_depth` is kept, to show that the stack was cut short.
+  bool push_raw(Word frame) {
+    words_[size_++] = frame;
+    return size_ < max_depth + words_[0] + 2;
+  }
+
+  std::size_t size_ = 1;
+  std::array<Word, kLargestDepth + kMostSkipped + 2> words_;
 };
 
 }  // namespace godwit::jfr

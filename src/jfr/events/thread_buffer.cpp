@@ -13,41 +13,41 @@ namespace godwit::jfr {
 namespace {
 
 constexpr std::size_t kFirstBlockWords = 64;
-constexpr std::size_t kLargestBlockWords = 2048;
+constexpr std::size_t kLargestBlockWords = 4000;
 
-std::atomic<std::size_t> backlog = 0;
 std::atomic<std::uint64_t> lost = 0;
 std::atomic<void (*)()> wake_writer = nullptr;
+/// Counts the blocks that the writer has freed.
+std::atomic<std::uint64_t> progress = 1;
+/// The count at which a thread has last given up waiting. Others need not wait as well.
+std::atomic<std::uint64_t> stuck_at = 0;
 
 std::atomic<ThreadBuffer*> new_buffers = nullptr;
 /// The consumer's list, to which it moves the new ones.
 ThreadBuffer* known_buffers = nullptr;
 
-void add_to_backlog(std::size_t size) {
-  const std::size_t before = backlog.fetch_add(size, std::memory_order_relaxed);
-  if (before / ThreadBuffer::kWakeBacklog == (before + size) / ThreadBuffer::kWakeBacklog) return;
-  if (const auto wake = wake_writer.load()) wake();
-}
+Nanos no_cost() { return 0; }
 
 }  // namespace
 
 struct ThreadBuffer::Block {
   explicit Block(std::size_t word_count)
-      : capacity(word_count), words(std::make_unique_for_overwrite<Word[]>(word_count)), top(words.get()) {}
+      : capacity(word_count), words(std::make_unique_for_overwrite<Word[]>(word_count)) {}
 
   /// What it adds to the backlog once its thread has left it.
   std::size_t cost() const { return sizeof(Block) + capacity * kWordSize; }
 
   std::size_t capacity;
   std::unique_ptr<Word[]> words;
-  std::atomic<const Word*> top;
-  Block* next = nullptr;  // Published by `newest_`.
+  const Word* last_top = nullptr;  // Published by `next`.
+  std::atomic<Block*> next = nullptr;
 };
 
 ThreadBuffer::ThreadBuffer() : oldest_(new Block(kFirstBlockWords)), read_(oldest_->words.get()) { append_to(oldest_); }
 
 ThreadBuffer::~ThreadBuffer() {
-  backlog -= oldest_->cost();
+  backlog_ -= oldest_->cost();
+  ++progress;
   delete oldest_;
 }
 
@@ -72,76 +72,130 @@ ThreadBuffer& ThreadBuffer::create() {
 
 void ThreadBuffer::close(void* buffer) {
   auto& self = *static_cast<ThreadBuffer*>(buffer);
-  current_ = nullptr;
+  current_ = ready = nullptr;
   add_to_backlog(self.newest_.load()->cost());
   self.closed_.store(true, std::memory_order_release);
+}
+
+void ThreadBuffer::set_owner(const ThreadInfo& owner) {
+  append(RecordHeader::kOwnerTag, no_cost, std::optional(owner));
+  known_owner_ = owner.is_partial ? 0 : owner.java_id;
+  ready = nullptr;
+}
+
+void ThreadBuffer::describe(const ThreadInfo& thread) {
+  append(RecordHeader::kDescriptionTag, no_cost, std::optional(thread));
 }
 
 void ThreadBuffer::on_backlog(void (*wake)()) { wake_writer = wake; }
 
 std::uint64_t ThreadBuffer::lost_bytes() { return lost; }
 
-bool ThreadBuffer::grow(std::size_t needed, bool must_keep) {
-  if (backlog.load(std::memory_order_relaxed) >= kMaxBacklog && !must_keep && !never_drops_) {
-    lost += needed * kWordSize;
+void ThreadBuffer::count_loss(std::uint64_t bytes) { lost += bytes; }
+
+void ThreadBuffer::add_to_backlog(std::size_t size) {
+  const std::size_t before = backlog_.fetch_add(size, std::memory_order_relaxed);
+  if (before / kWakeBacklog == (before + size) / kWakeBacklog) return;
+  if (const auto wake = wake_writer.load()) wake();
+}
+
+bool ThreadBuffer::wait_for_backlog_below(std::size_t limit) {
+  constexpr timespec kNap{0, 500'000};
+  std::uint64_t seen = 0;
+  Nanos deadline = 0;
+  while (backlog_.load(std::memory_order_relaxed) >= limit) {
+    if (const std::uint64_t now = progress; now != seen) {
+      seen = now;
+      deadline = monotonic_now() + kPatience;
+    } else if (monotonic_now() > deadline) {
+      stuck_at = seen;
+    }
+    if (stuck_at == seen) return false;
+    nanosleep(&kNap, nullptr);
+  }
+  return true;
+}
+
+bool ThreadBuffer::grow(std::size_t needed, Word tag) {
+  const bool has_room = never_waits_ || wait_for_backlog_below(kMaxBacklog);
+  // Without its owner record, a thread's later events would be put down to another.
+  const bool must_keep = tag == RecordHeader::kOwnerTag;
+  if ((!has_room && !must_keep) || needed > RecordHeader::kMaxWords) {
+    count_loss(needed * kWordSize);
     return false;
   }
   Block* full = newest_.load(std::memory_order_relaxed);
-  full->next = new Block(std::max(needed, std::min(2 * full->capacity, kLargestBlockWords)));
-  add_to_backlog(full->cost());
-  append_to(full->next);
+  const std::size_t cost = full->cost();
+  auto* fresh = new Block(std::max(needed, std::min(2 * full->capacity, kLargestBlockWords)));
+  add_to_backlog(cost);
+  full->last_top = top.load(std::memory_order_relaxed);
+  full->next.store(fresh, std::memory_order_release);
+  append_to(fresh);
   return true;
 }
 
 void ThreadBuffer::append_to(Block* block) {
-  top_ = block->words.get();
-  end_ = top_ + block->capacity;
-  published_top_ = &block->top;
+  end = block->words.get() + block->capacity;
+  top.store(block->words.get(), std::memory_order_release);
   newest_.store(block, std::memory_order_release);
 }
 
-void ThreadBuffer::drain_all(Visitor visit) {
+void ThreadBuffer::adopt_new_buffers() {
   for (ThreadBuffer* added = new_buffers.exchange(nullptr); added != nullptr;) {
     ThreadBuffer* buffer = std::exchange(added, added->next_);
     buffer->next_ = std::exchange(known_buffers, buffer);
   }
+}
+
+const Word* ThreadBuffer::limit_of(const Block& block) const {
+  // The top belongs to this block only if the block has no successor afterwards.
+  const Word* limit = top.load(std::memory_order_acquire);
+  return block.next.load(std::memory_order_acquire) == nullptr ? limit : block.last_top;
+}
+
+void ThreadBuffer::peek_all(FunctionRef<void(std::span<const Word> records)> visit) {
+  adopt_new_buffers();
+  for (const ThreadBuffer* buffer = known_buffers; buffer != nullptr; buffer = buffer->next_) {
+    const Block* last = buffer->newest_.load(std::memory_order_acquire);
+    for (const Block* block = buffer->oldest_;; block = block->next) {
+      visit({block == buffer->oldest_ ? buffer->read_ : block->words.get(), buffer->limit_of(*block)});
+      if (block == last) break;
+    }
+  }
+}
+
+bool ThreadBuffer::drain_all(Visitor visit, std::size_t most_blocks) {
+  adopt_new_buffers();
+  bool is_all = true;
   for (ThreadBuffer** link = &known_buffers; *link != nullptr;) {
     ThreadBuffer* buffer = *link;
     const bool was_closed = buffer->closed_.load(std::memory_order_acquire);
-    buffer->drain(visit);
-    if (was_closed) {
+    const bool is_empty = buffer->drain(visit, most_blocks);
+    is_all = is_all && is_empty;
+    if (was_closed && is_empty) {
       *link = buffer->next_;
       delete buffer;
     } else {
       link = &buffer->next_;
     }
   }
+  return is_all;
 }
 
-void ThreadBuffer::drain(Visitor visit) {
+bool ThreadBuffer::drain(Visitor visit, std::size_t most_blocks) {
   // Read once, so that a thread that commits faster than the writer reads cannot keep it here.
   const Block* last = newest_.load(std::memory_order_acquire);
   while (oldest_ != last) {
-    drain_block(visit);
-    backlog -= oldest_->cost();
-    delete std::exchange(oldest_, oldest_->next);
+    if (most_blocks-- == 0) return false;
+    visit({read_, oldest_->last_top}, owner_);
+    backlog_ -= oldest_->cost();
+    ++progress;
+    delete std::exchange(oldest_, oldest_->next.load());
     read_ = oldest_->words.get();
   }
-  drain_block(visit);
-}
-
-void ThreadBuffer::drain_block(Visitor visit) {
-  const Word* top = oldest_->top.load(std::memory_order_acquire);
-  while (read_ != top) {
-    RecordReader record(read_);
-    const Word header = record.word();
-    read_ += header >> kSizeShift;
-    if (const Word tag = header & kOwnerTag; tag == kOwnerTag) {
-      owner_record_.assign(record.position(), read_);
-    } else {
-      visit(tag, record, *RecordReader(owner_record_.data()).thread());
-    }
-  }
+  const Word* limit = limit_of(*oldest_);
+  if (limit != read_) visit({std::exchange(read_, limit), limit}, owner_);
+  return true;
 }
 
 }  // namespace godwit::jfr

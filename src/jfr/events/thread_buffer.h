@@ -2,13 +2,14 @@
 //
 // A buffer is a chain of blocks with one producer and one consumer. Its thread appends to the newest block and then
 // publishes the new top; the writer reads up to that top, and frees each block that the thread has left. Blocks start
-// small and double up to a limit, so an idle thread costs little. Those that have been left count towards a backlog:
-// past one mark the writer is woken, and past another records are dropped and counted, so memory stays bounded however
-// slow the disk is.
+// small and double up to a limit, so an idle thread costs little.
+//
+// Blocks that have been left count towards a backlog. Past one mark the writer is woken. Past a second, threads wait
+// for it, so nothing is lost for as long as it makes progress. Only if it stands still, as on a disk that hangs, are
+// records dropped and counted: so memory stays bounded, and the program goes on.
 #pragma once
 
 #include <atomic>
-#include <string>
 #include <vector>
 
 #include "base/function_ref.h"
@@ -18,83 +19,106 @@ namespace godwit::jfr {
 
 class ThreadBuffer : Pinned {
  public:
-  static constexpr std::size_t kWakeBacklog = 1 * kMiB;
+  static constexpr std::size_t kWakeBacklog = 512 * kKiB;
   static constexpr std::size_t kMaxBacklog = 32 * kMiB;
+  /// How long threads wait for a writer that makes no progress.
+  static constexpr Nanos kPatience = 2 * kNanosPerSecond;
 
-  /// Gets a record's tag, its values and the thread that committed it.
-  using Visitor = FunctionRef<void(Word tag, RecordReader values, const ThreadInfo& owner)>;
+  /// Whole records of one thread, in order. `owner` holds the values of the last owner record before them, and the
+  /// visitor keeps it so.
+  using Visitor = FunctionRef<void(std::span<const Word> records, std::vector<Word>& owner)>;
+
+  // Generated code appends through these three, as `append` does.
+
+  /// The thread's buffer while that is known to have the right owner, and else null.
+  static inline thread_local ThreadBuffer* ready = nullptr;
+  std::atomic<Word*> top = nullptr;
+  Word* end = nullptr;
 
   /// Made at its first use, and freed by `drain_all` once its thread has ended.
   static ThreadBuffer& current() { return current_ != nullptr ? *current_ : create(); }
 
-  /// Visits what has been committed so far, each thread's records in order. One thread calls it at a time.
-  static void drain_all(Visitor visit);
+  /// Visits what has been committed so far, but of each thread no more than `most_blocks`. Returns whether that was
+  /// all. One thread calls it at a time.
+  static bool drain_all(Visitor visit, std::size_t most_blocks = SIZE_MAX);
+
+  /// Visits all that `drain_all` would, and leaves it there. For the same thread.
+  static void peek_all(FunctionRef<void(std::span<const Word> records)> visit);
 
   /// `wake` is called by committing threads, so it takes no lock.
   static void on_backlog(void (*wake)());
 
+  /// A thread that can wait without holding up safepoints asks this after a commit, and then calls the next.
+  static bool is_crowded() { return backlog_.load(std::memory_order_relaxed) >= kMaxBacklog / 2; }
+  static void wait_for_room() { wait_for_backlog_below(kMaxBacklog / 2); }
+
   /// The size of all the records that were ever dropped.
   static std::uint64_t lost_bytes();
+  static void count_loss(std::uint64_t bytes);
 
   ~ThreadBuffer();
 
-  /// `tag` is below 2^32 - 1.
+  /// `cost` is asked last, for the time that the commit has taken.
   template <typename... Values>
-  void append(Word tag, const Values&... values) {
+  void append(Word tag, std::invocable auto cost, const Values&... values) {
+    append_with(tag, cost, [&](auto& sink) { (sink.put(values), ...); });
+  }
+
+  /// `lay_out` is given a RecordSizer, and then a RecordWriter.
+  void append_with(Word tag, std::invocable auto cost, const auto& lay_out) {
     RecordSizer sizer;
-    (sizer.put(values), ...);
+    lay_out(sizer);
     const std::size_t size = 1 + sizer.words;
-    if (size > static_cast<std::size_t>(end_ - top_) && !grow(size, tag == kOwnerTag)) [[unlikely]] {
+    if (size > static_cast<std::size_t>(end - top.load(std::memory_order_relaxed)) && !grow(size, tag)) [[unlikely]] {
       return;
     }
-    RecordWriter writer(top_);
-    writer.put(size << kSizeShift | tag);
-    (writer.put(values), ...);
-    top_ = writer.top;
-    published_top_->store(top_, std::memory_order_release);
+    Word* start = top.load(std::memory_order_relaxed);
+    RecordWriter writer(start + 1);
+    lay_out(writer);
+    *start = std::bit_cast<Word>(RecordHeader{tag, size, RecordHeader::units_of(cost())});
+    top.store(writer.top, std::memory_order_release);
   }
 
   /// Says whose the records are from here on. Until the first call they belong to the operating system's thread.
-  void set_owner(const ThreadInfo& owner) {
-    append(kOwnerTag, std::optional(owner));
-    has_java_owner_ = owner.java_id != 0;
-  }
-  bool has_java_owner() const { return has_java_owner_; }
+  void set_owner(const ThreadInfo& owner);
+  /// The Java id of the owner, or 0 if there is none or its description was partial.
+  std::int64_t known_owner() const { return known_owner_; }
 
-  /// For the writer's own buffer, through which it reports what others lost.
-  void never_drop() { never_drops_ = true; }
+  /// Supplies what a partial ThreadInfo lacked, in whichever thread's record that stood.
+  void describe(const ThreadInfo& thread);
+
+  /// For the recorder's own threads, which must not wait for the writer.
+  void never_wait() { never_waits_ = true; }
+  bool is_recorders_own() const { return never_waits_; }
 
  private:
   struct Block;
-
-  static constexpr unsigned kSizeShift = 32;
-  static constexpr Word kOwnerTag = (Word{1} << kSizeShift) - 1;
 
   ThreadBuffer();
 
   static ThreadBuffer& create();
   static void close(void* buffer);
-  bool grow(std::size_t needed, bool must_keep);
+  static void add_to_backlog(std::size_t size);
+  static bool wait_for_backlog_below(std::size_t limit);
+  bool grow(std::size_t needed, Word tag);
+  static void adopt_new_buffers();
+  const Word* limit_of(const Block& block) const;
   void append_to(Block* block);
-  void drain(Visitor visit);
-  void drain_block(Visitor visit);
+  bool drain(Visitor visit, std::size_t most_blocks);
 
   static inline thread_local ThreadBuffer* current_ = nullptr;
+  static inline std::atomic<std::size_t> backlog_ = 0;
 
   // The producer's.
-  Word* top_ = nullptr;
-  Word* end_ = nullptr;
-  std::atomic<const Word*>* published_top_ = nullptr;
-  bool has_java_owner_ = false;
-  bool never_drops_ = false;
-
+  std::int64_t known_owner_ = 0;
+  bool never_waits_ = false;
   std::atomic<Block*> newest_ = nullptr;
   std::atomic<bool> closed_ = false;
 
-  // The consumer's.
-  Block* oldest_;
+  // The consumer's, on a cache line of their own.
+  alignas(64) Block* oldest_;
   const Word* read_;
-  std::vector<Word> owner_record_;
+  std::vector<Word> owner_;
   ThreadBuffer* next_ = nullptr;
 };
 

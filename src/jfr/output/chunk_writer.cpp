@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "jfr/output/metadata.h"
-
 namespace godwit::jfr {
 namespace {
 
@@ -12,88 +10,175 @@ constexpr unsigned kMajorVersion = 2;
 constexpr unsigned kMinorVersion = 1;
 constexpr std::uint8_t kFinishedState = 0;
 constexpr unsigned kVarintsFlag = 1;
-constexpr unsigned kLastChunkFlag = 2;
-constexpr std::uint8_t kFlushCheckpoint = 1;
+
+/// No word of a record takes more, counting the thread's key and the record's size towards the header.
+constexpr std::size_t kMostBytesPerWord = 16;
+
+Layout layout_of(const Type& type) {
+  Layout layout{.name = std::string(type.name), .steps = {}, .is_constant = type.kind == TypeKind::kPooled};
+  for (const Field& field : type.fields) {
+    const Encoding encoding = field.type->encoding;
+    layout.steps.push_back(
+        {encoding, static_cast<std::uint16_t>(encoding == Encoding::kName ? index_of(field.type->name) : 0)});
+  }
+  return layout;
+}
 
 }  // namespace
 
-ChunkWriter::ChunkWriter(Nanos start, Nanos wall_time)
-    : wall_offset_(wall_time - start), metadata_(metadata_record(start)), start_(start), end_(start) {}
-
-void ChunkWriter::add_event(TypeIndex event, RecordReader values, const ThreadInfo& owner) {
-  body_.clear();
-  body_.number(id_of(event));
-  for (const Field& field : kSchema[event].fields) add_field(*field.type, values, owner);
-  records_.record(body_);
+ChunkWriter::ChunkWriter() : origin_(monotonic_now()), wall_offset_(wall_clock_now() - monotonic_now()) {
+  for (TypeIndex type = 0; type < kTypeCount; ++type) define(id_of(type), layout_of(kSchema[type]));
 }
 
-void ChunkWriter::add_field(const FieldType& type, RecordReader& values, const ThreadInfo& owner) {
-  switch (type.encoding) {
-    case Encoding::kInt: return body_.int32(values.word());
-    case Encoding::kLong: return body_.number(values.word());
-    case Encoding::kLongs:
-      for (const Word value : values.words()) body_.number(value);
-      return;
-    case Encoding::kString: return body_.string(values.text());
-    case Encoding::kName: return body_.number(constants_.name_key(index_of(type.name), values.text()));
-    case Encoding::kEventThread: return body_.number(constants_.thread_key(owner));
-    case Encoding::kThread: return body_.number(constants_.thread_key(values.thread()));
-    case Encoding::kStackTrace: return body_.number(constants_.stack_key(values.words()));
-    case Encoding::kClass: return body_.number(constants_.class_key(pointer_to<vm::Class>(values.word())));
-    case Encoding::kMethod: return body_.number(constants_.method_key(pointer_to<vm::Method>(values.word())));
-    case Encoding::kConstant:
-    case Encoding::kArray: fatal("an event has a field that only constants may have");
+void ChunkWriter::define(TypeId id, Layout layout) {
+  if (id >= layouts_.size()) layouts_.resize(id + 1);
+  layouts_[id] = std::make_unique<Layout>(std::move(layout));
+}
+
+void ChunkWriter::begin_chunk(Nanos start) {
+  start_ = end_ = std::max(start, end_);
+  records_.clear();
+  flushed_size_ = kChunkHeaderSize;
+  last_checkpoint_ = last_metadata_ = written_metadata_version_ = 0;
+  constants_.begin_chunk();
+  metadata_.drop_unregistered_types();
+}
+
+void ChunkWriter::add(std::span<const Word> records, std::vector<Word>& owner_record) {
+  Owner owner{owner_record};
+  records_.write(records.size() * kMostBytesPerWord, [&](ByteCursor& cursor) {
+    ByteCursor out = cursor;  // A local, which the compiler can keep in a register.
+    for (const Word* next = records.data(); next != records.data() + records.size();) {
+      const auto header = std::bit_cast<RecordHeader>(*next);
+      RecordReader values(next + 1);
+      next += header.words;
+      if (header.tag == RecordHeader::kOwnerTag) [[unlikely]] {
+        owner_record.assign(values.position(), next);
+        owner.key = 0;
+      } else if (header.tag == RecordHeader::kDescriptionTag) [[unlikely]] {
+        constants_.describe_thread(*values.thread());
+      } else if (Layout& layout = *layouts_[header.tag]; layout.is_constant) [[unlikely]] {
+        add_constant(header.tag, values, header.words, owner);
+      } else {
+        char* start = out.begin_record();
+        out.number(header.tag);
+        add_fields(layout, values, owner, out);
+        out.end_record(start);
+        ++layout.count;
+        layout.bytes += out.top - start;
+        layout.cost += header.cost;
+      }
+    }
+    cursor = out;
+  });
+}
+
+void ChunkWriter::add_descriptions(std::span<const Word> records) {
+  while (!records.empty()) {
+    const auto header = std::bit_cast<RecordHeader>(records.front());
+    if (header.tag == RecordHeader::kDescriptionTag) constants_.describe_thread(*RecordReader(&records[1]).thread());
+    records = records.subspan(header.words);
   }
 }
 
-FileUpdate ChunkWriter::flush(Nanos now, bool is_last) {
+[[gnu::always_inline]] inline void ChunkWriter::add_fields(const Layout& layout, RecordReader values, Owner& owner,
+                                                           ByteCursor& out) {
+  for (const Layout::Step step : layout.steps) {
+    switch (step.encoding) {
+      case Encoding::kByte: out.byte(values.word()); break;
+      case Encoding::kShort: out.number(static_cast<std::uint16_t>(values.word())); break;
+      case Encoding::kInt: out.int32(values.word()); break;
+      case Encoding::kConstant:
+      case Encoding::kLong: out.number(values.word()); break;
+      case Encoding::kFloat: out.big_endian(values.word(), sizeof(float)); break;
+      case Encoding::kDouble: out.big_endian(values.word(), sizeof(double)); break;
+      case Encoding::kInstant: out.number(values.word() - origin_); break;
+      case Encoding::kRawInstant:
+        out.number(tick_scale_.instant_of(static_cast<Nanos>(values.word())) - origin_);
+        break;
+      case Encoding::kRawDuration: out.number(tick_scale_.duration_of(static_cast<Nanos>(values.word()))); break;
+      case Encoding::kLongs:
+        for (const Word value : values.words()) out.number(value);
+        break;
+      case Encoding::kString: out.string(values.any_text()); break;
+      case Encoding::kEventThread:
+        if (owner.key == 0) owner.key = constants_.thread_key(RecordReader(owner.record.data()).thread());
+        out.number(owner.key);
+        break;
+      case Encoding::kStackTrace: {
+        const RawStack stack = values.words();
+        out.number(stack.empty() ? 0 : constants_.stack_key(stack));
+        break;
+      }
+      default: {
+        RecordReader rest = values;  // So that `values` need not live in memory.
+        out.number(key_for(step, rest));
+        values = rest;
+      }
+    }
+  }
+}
+
+Key ChunkWriter::key_for(Layout::Step step, RecordReader& values) {
+  switch (step.encoding) {
+    case Encoding::kName: return constants_.name_key(step.pool, values.text());
+    case Encoding::kThread: return constants_.thread_key(values.thread());
+    case Encoding::kClass: return constants_.class_key(pointer_to<vm::Class>(values.word()));
+    case Encoding::kMethod: return constants_.method_key(pointer_to<vm::Method>(values.word()));
+    case Encoding::kLoader: return constants_.loader_key(pointer_to<vm::Loader>(values.word()));
+    default: fatal("a committed record has an array");
+  }
+}
+
+void ChunkWriter::add_constant(TypeId pool, RecordReader values, std::size_t words, Owner& owner) {
+  const Key key = values.word();
+  Encoder fields;
+  fields.write(words * kMostBytesPerWord, [&](ByteCursor& out) { add_fields(*layouts_[pool], values, owner, out); });
+  constants_.add(pool - id_of(0), key).raw(fields.bytes());
+}
+
+ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind) {
   end_ = std::max(now, start_ + 1);  // Streams skip a chunk that has no duration.
-  add_checkpoint(now);
-  const std::uint64_t tail_offset = file_offset_ + flushed_size_;
-  flushed_size_ += records_.size();
-  records_.raw(metadata_);
-  return {tail_offset, std::exchange(records_, {}).take(), file_offset_, header(is_last)};
+  add_checkpoint(now, kind);
+  if (std::exchange(written_metadata_version_, metadata_.version()) != metadata_.version()) {
+    last_metadata_ = size();
+    metadata_.write(records_, now - origin_);
+  }
+  const std::uint64_t tail_offset = std::exchange(flushed_size_, size());
+  std::swap(records_, flushed_);
+  records_.clear();
+  write_header();
+  return {header_.bytes(), tail_offset, flushed_.bytes(), start_, end_};
 }
 
-void ChunkWriter::rotate() {
-  GW_ASSERT(records_.size() == 0);
-  file_offset_ += size();
-  flushed_size_ = kHeaderSize;
-  last_checkpoint_ = 0;
-  start_ = end_;
-  constants_.begin_chunk();
-}
-
-void ChunkWriter::add_checkpoint(Nanos now) {
-  const std::uint64_t position = flushed_size_ + records_.size();
+void ChunkWriter::add_checkpoint(Nanos now, Flush kind) {
+  const std::uint64_t position = size();
   Encoder body;
   body.number(kCheckpointId);
-  body.number(now);
+  body.number(now - origin_);
   body.number(0);                                                        // Duration.
   body.number(last_checkpoint_ == 0 ? 0 : last_checkpoint_ - position);  // Readers follow this chain backwards.
-  body.byte(kFlushCheckpoint);
+  body.byte(kind == Flush::kAnnounced ? 1 : 0);
   constants_.write_new(body);
   records_.record(body);
   last_checkpoint_ = position;
 }
 
-std::string ChunkWriter::header(bool is_last) const {
-  Encoder out;
-  out.raw(kMagic);
-  out.big_endian(kMajorVersion, 2);
-  out.big_endian(kMinorVersion, 2);
-  out.big_endian(size(), 8);
-  out.big_endian(last_checkpoint_, 8);
-  out.big_endian(flushed_size_, 8);  // The metadata's place.
-  out.big_endian(start_ + wall_offset_, 8);
-  out.big_endian(end_ - start_, 8);
-  out.big_endian(start_, 8);
-  out.big_endian(kNanosPerSecond, 8);
-  out.byte(kFinishedState);
-  out.big_endian(kVarintsFlag | (is_last ? kLastChunkFlag : 0), 3);
-  std::string bytes = out.take();
-  GW_ASSERT(bytes.size() == kHeaderSize);
-  return bytes;
+void ChunkWriter::write_header() {
+  header_.clear();
+  header_.raw(kMagic);
+  header_.big_endian(kMajorVersion, 2);
+  header_.big_endian(kMinorVersion, 2);
+  header_.big_endian(flushed_size_, 8);
+  header_.big_endian(last_checkpoint_, 8);
+  header_.big_endian(last_metadata_, 8);
+  header_.big_endian(wall_time_of(start_), 8);
+  header_.big_endian(end_ - start_, 8);
+  header_.big_endian(start_ - origin_, 8);
+  header_.big_endian(kNanosPerSecond, 8);
+  header_.byte(kFinishedState);
+  header_.big_endian(kVarintsFlag, 3);
+  GW_ASSERT(header_.size() == kChunkHeaderSize);
 }
 
 }  // namespace godwit::jfr

@@ -1,55 +1,102 @@
 // Encodes records as the chunks of a .jfr file.
 //
-// Every flush leaves the chunk complete, so that the file is never in a state that a reader would refuse. The next
-// flush writes over the metadata, which stays last because some readers stop there:
+// A chunk only grows, and every flush leaves it complete, so that it is never in a state that a reader would refuse:
 //
-//   | header | events | checkpoint | events | checkpoint | metadata |
-//                                  ^ the latest flush wrote from here, and rewrote the header
+//   | header | events | checkpoint | metadata | events | checkpoint | events | checkpoint | metadata, if changed |
+//                                                                   ^ the latest flush wrote from here, and the header
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "jfr/events/ticks.h"
+#include "jfr/output/chunk.h"
 #include "jfr/output/constants.h"
-#include "jfr/output/recording_file.h"
+#include "jfr/output/metadata.h"
 
 namespace godwit::jfr {
 
-/// A tick is a nanosecond of the monotonic clock.
+/// How the writer encodes the records of one type, and what they have cost so far.
+struct Layout {
+  struct Step {
+    Encoding encoding;
+    std::uint16_t pool = 0;  // For Encoding::kName.
+  };
+
+  std::string name;
+  std::vector<Step> steps;
+  bool is_constant = false;
+
+  std::uint64_t count = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t cost = 0;  // In RecordHeader::kCostUnit.
+};
+
+/// A tick of the file is a nanosecond of the monotonic clock, counted from this object's making.
 class ChunkWriter {
  public:
-  static constexpr std::size_t kHeaderSize = 68;
+  ChunkWriter();
 
-  /// `wall_time` is the same moment as `start`. Readers keep the first chunk's mapping, so it is never adjusted.
-  ChunkWriter(Nanos start, Nanos wall_time);
+  /// Time since 1970. Readers keep the first chunk's mapping, so it is never adjusted.
+  Nanos wall_time_of(Nanos time) const { return time + wall_offset_; }
 
-  void add_event(TypeIndex event, RecordReader values, const ThreadInfo& owner);
+  /// For a type of Java's.
+  void define(TypeId id, Layout layout);
+  void forget(TypeId id) { layouts_[id].reset(); }
+  /// By id, with gaps.
+  const std::vector<std::unique_ptr<Layout>>& layouts() const { return layouts_; }
 
-  /// What to write so that the file holds every event added so far.
-  FileUpdate flush(Nanos now, bool is_last);
+  Constants& constants() { return constants_; }
+  Metadata& metadata() { return metadata_; }
+  TickScale& tick_scale() { return tick_scale_; }
 
-  /// Right after a flush: later events go into a new chunk.
-  void rotate();
+  /// Drops whatever has not been flushed. The new chunk starts no earlier than the last one ended.
+  void begin_chunk(Nanos start);
 
-  /// Of the current chunk, without the constants of events that are not yet flushed.
-  std::uint64_t size() const { return flushed_size_ + records_.size() + metadata_.size(); }
+  /// As a ThreadBuffer::Visitor.
+  void add(std::span<const Word> records, std::vector<Word>& owner);
+
+  /// Takes only the descriptions of threads, from records that will be added later.
+  void add_descriptions(std::span<const Word> records);
+
+  /// What to write so that the chunk holds every event added so far. It is valid until the next flush.
+  ChunkUpdate flush(Nanos now, Flush kind);
+
+  Nanos start() const { return start_; }
+  Nanos end() const { return end_; }
+  std::size_t unflushed_size() const { return records_.size(); }
+  std::uint64_t size() const { return flushed_size_ + records_.size(); }
 
  private:
-  void add_field(const FieldType& type, RecordReader& values, const ThreadInfo& owner);
-  void add_checkpoint(Nanos now);
-  std::string header(bool is_last) const;
+  /// The thread whose records are being added. Its key is looked up at the first that needs it.
+  struct Owner {
+    const std::vector<Word>& record;
+    Key key = 0;
+  };
 
+  void add_fields(const Layout& layout, RecordReader values, Owner& owner, ByteCursor& out);
+  Key key_for(Layout::Step step, RecordReader& values);
+  void add_constant(TypeId pool, RecordReader values, std::size_t words, Owner& owner);
+  void add_checkpoint(Nanos now, Flush kind);
+  void write_header();
+
+  const Nanos origin_;
   const Nanos wall_offset_;
-  const std::string metadata_;
+  TickScale tick_scale_;
+  std::vector<std::unique_ptr<Layout>> layouts_;
   Constants constants_;
+  Metadata metadata_;
   Encoder records_;  // Not yet flushed.
-  Encoder body_;     // Of the record being encoded.
+  Encoder flushed_;  // This and the next are of the last update.
+  Encoder header_;
 
-  Nanos start_;
-  Nanos end_;
-  std::uint64_t file_offset_ = 0;
+  Nanos start_ = 0;
+  Nanos end_ = 0;
+  std::uint64_t written_metadata_version_ = 0;
   // These count from the chunk's first byte.
-  std::uint64_t flushed_size_ = kHeaderSize;  // Up to the metadata.
+  std::uint64_t flushed_size_ = kChunkHeaderSize;
   std::uint64_t last_checkpoint_ = 0;
+  std::uint64_t last_metadata_ = 0;
 };
 
 }  // namespace godwit::jfr

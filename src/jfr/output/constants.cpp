@@ -1,8 +1,8 @@
 #include "jfr/output/constants.h"
 
 #include <algorithm>
+#include <unordered_set>
 
-#include "jfr/events/stack.h"
 #include "vm/classes/module.h"
 #include "vm/classfile/modified_utf8.h"
 
@@ -27,15 +27,26 @@ static_assert(static_cast<int>(vm::Tier::kCompiled) == 1 && static_cast<int>(vm:
 
 std::uint64_t flag(bool value) { return value ? 1 : 0; }
 
+Key key_of(const ThreadInfo& thread) { return thread.java_id != 0 ? 2 * thread.java_id : 2 * thread.os_id + 1; }
+
+/// Longer than a sample can wait to be committed.
+constexpr Nanos kDescriptionLife = 2 * kNanosPerSecond;
+
 }  // namespace
 
 void Constants::begin_chunk() {
   ++chunk_;
   tables_ = std::make_unique<ChunkTables>();
+  partial_threads_.clear();
+  for (Pool& pool : pools_) pool = {.new_entries = {}, .last_key = pool.last_key};
   for (Key tier = 0; tier < kTierNames.size(); ++tier) add(kFrameTypes, tier).string(kTierNames[tier]);
 }
 
 void Constants::write_new(Encoder& out) {
+  for (const auto& [id, thread] : std::exchange(partial_threads_, {})) add_thread(thread.info());
+  const Nanos oldest = monotonic_now() - kDescriptionLife;
+  std::erase_if(recent_descriptions_, [&](const auto& thread) { return thread.second.time < oldest; });
+
   // The JDK's reader fails on an empty pool.
   out.number(std::count_if(pools_.begin(), pools_.end(), [](const Pool& pool) { return pool.new_count != 0; }));
   for (TypeIndex type = 0; type < kTypeCount; ++type) {
@@ -62,10 +73,9 @@ Constants::Lookup Constants::find_content(TypeIndex pool, std::string_view conte
   return {key, true};
 }
 
-Constants::Lookup Constants::find_metadata(TypeIndex pool, const void* raw_key) {
-  if (raw_key == nullptr) return {0, false};
+Constants::Lookup Constants::find_metadata(TypeIndex pool, const void* raw_key, const void* owner) {
   MetadataEntry& entry = metadata_[raw_key];
-  if (entry.key == 0) entry.key = next_key(pool);
+  if (entry.key == 0) entry = {.key = next_key(pool), .owner = owner};
   // Marked before it is written, which ends the cycles among classes, loaders and modules.
   return {entry.key, std::exchange(entry.chunk, chunk_) != chunk_};
 }
@@ -103,46 +113,86 @@ Key Constants::group_key(std::string_view name) {
   return key;
 }
 
+Constants::SavedThread::SavedThread(const ThreadInfo& thread) {
+  RecordSizer sizer;
+  sizer.put(std::optional(thread));
+  record.resize(sizer.words);
+  RecordWriter(record.data()).put(std::optional(thread));
+}
+
 Key Constants::thread_key(const std::optional<ThreadInfo>& thread) {
   if (!thread) return 0;
-  const bool is_java = thread->java_id != 0;
-  const Key key = is_java ? 2 * thread->java_id : 2 * thread->os_id + 1;
+  if (!thread->is_partial) return add_thread(*thread);
+  if (const auto known = recent_descriptions_.find(thread->java_id); known != recent_descriptions_.end()) {
+    return add_thread(known->second.info());
+  }
+  partial_threads_.try_emplace(thread->java_id, *thread);
+  return key_of(*thread);
+}
+
+void Constants::describe_thread(const ThreadInfo& thread) {
+  if (partial_threads_.contains(thread.java_id)) add_thread(thread);
+  recent_descriptions_.insert_or_assign(thread.java_id, SavedThread(thread));
+}
+
+std::vector<std::int64_t> Constants::partial_threads() const {
+  std::vector<std::int64_t> ids;
+  for (const auto& [id, thread] : partial_threads_) {
+    if (!tables_->threads.contains(key_of(thread.info()))) ids.push_back(id);
+  }
+  return ids;
+}
+
+Key Constants::add_thread(const ThreadInfo& thread) {
+  const Key key = key_of(thread);
   if (!tables_->threads.emplace(key, true).second) return key;
 
-  const Key group = group_key(thread->group_name);
-  const std::string name = vm::to_standard_utf8(thread->name);
+  const Key group = group_key(thread.group_name);
+  const std::string name = vm::to_standard_utf8(thread.name);
   Encoder& out = add(kThreads, key);
-  thread->is_virtual ? out.null_string() : out.string(name);
-  out.number(thread->is_virtual ? 0 : thread->os_id);
-  is_java ? out.string(name) : out.null_string();
-  out.number(thread->java_id);
+  thread.is_virtual ? out.null_string() : out.string(name);
+  out.number(thread.os_id);
+  thread.java_id != 0 ? out.string(name) : out.null_string();
+  out.number(thread.java_id);
   out.number(group);
-  out.number(flag(thread->is_virtual));
+  out.number(flag(thread.is_virtual));
   return key;
 }
 
-Key Constants::stack_key(std::span<const Word> frames) {
-  if (frames.empty()) return 0;
+Key Constants::stack_key(RawStack stack) {
   const auto [key, is_missing] =
-      find_content(kStacks, {reinterpret_cast<const char*>(frames.data()), frames.size_bytes()});
+      find_content(kStacks, {reinterpret_cast<const char*>(stack.data()), stack.size_bytes()});
   if (!is_missing) return key;
 
-  const std::size_t depth = std::min(frames.size(), Stack::kMaxDepth);
+  Encoder frames;
+  std::size_t depth = 0;
+  for_each_activation(stack, [&](const vm::Activation& frame) {
+    if (++depth > Stack::max_depth) return false;
+    frames.number(method_key(frame.method));
+    frames.int32(std::max(frame.method->line_at(frame.bci), -1));
+    frames.int32(frame.bci);
+    frames.number(static_cast<Key>(frame.tier));
+    return true;
+  });
   Encoder& out = add(kStacks, key);
-  out.number(flag(depth < frames.size()));
-  out.number(depth);
-  for (const Word packed : frames.first(depth)) {
-    const vm::Activation frame = unpack_frame(packed);
-    out.number(method_key(frame.method));
-    out.int32(std::max(frame.method->line_at(frame.bci), -1));
-    out.int32(frame.bci);
-    out.number(static_cast<Key>(frame.tier));
-  }
+  out.number(flag(depth > Stack::max_depth));
+  out.number(std::min(depth, Stack::max_depth));
+  out.raw(frames.bytes());
   return key;
+}
+
+void Constants::forget_metadata(std::span<vm::Class* const> classes, std::span<vm::Loader* const> loaders) {
+  tables_->by_content[kStacks].clear();
+  std::unordered_set<const void*> dead(classes.begin(), classes.end());
+  dead.insert(loaders.begin(), loaders.end());
+  for (auto entry = metadata_.begin(); !dead.empty() && entry != metadata_.end();) {
+    entry = dead.contains(entry->second.owner) ? metadata_.erase(entry) : std::next(entry);
+  }
 }
 
 Key Constants::method_key(const vm::Method* method) {
-  const auto [key, is_missing] = find_metadata(kMethods, method);
+  if (method == nullptr) return 0;
+  const auto [key, is_missing] = find_metadata(kMethods, method, method->holder);
   if (is_missing) {
     add(kMethods, key,
         {class_key(method->holder), symbol_key(method->name()), symbol_key(method->descriptor()),
@@ -152,7 +202,8 @@ Key Constants::method_key(const vm::Method* method) {
 }
 
 Key Constants::class_key(const vm::Class* type) {
-  const auto [key, is_missing] = find_metadata(kClasses, type);
+  if (type == nullptr) return 0;
+  const auto [key, is_missing] = find_metadata(kClasses, type, type);
   if (is_missing) {
     add(kClasses, key,
         {loader_key(type->loader), symbol_key(type->name), package_key(type->package), type->access.bits,
@@ -162,7 +213,8 @@ Key Constants::class_key(const vm::Class* type) {
 }
 
 Key Constants::loader_key(const vm::Loader* loader) {
-  const auto [key, is_missing] = find_metadata(kLoaders, loader);
+  if (loader == nullptr) return 0;
+  const auto [key, is_missing] = find_metadata(kLoaders, loader, loader);
   if (is_missing) {
     add(kLoaders, key,
         {class_key(loader->object_class()), symbol_key(loader->is_boot() ? "bootstrap" : loader->name())});
@@ -172,7 +224,7 @@ Key Constants::loader_key(const vm::Loader* loader) {
 
 Key Constants::package_key(const vm::Package* package) {
   if (package == nullptr || package->name.empty()) return 0;
-  const auto [key, is_missing] = find_metadata(kPackages, package);
+  const auto [key, is_missing] = find_metadata(kPackages, package, package->loader);
   if (is_missing) {
     const vm::Module* module = package->module;
     add(kPackages, key, {symbol_key(package->name), module_key(module), flag(module->exports_to_anyone(*package))});
@@ -181,7 +233,7 @@ Key Constants::package_key(const vm::Package* package) {
 }
 
 Key Constants::module_key(const vm::Module* module) {
-  const auto [key, is_missing] = find_metadata(kModules, module);
+  const auto [key, is_missing] = find_metadata(kModules, module, module->loader);
   if (is_missing) {
     add(kModules, key,
         {symbol_key(module->name), symbol_key(module->version), symbol_key(module->location),

@@ -5,11 +5,12 @@
 //  - A key never stands for two values: the JDK's reader would keep the first.
 //  - A thread, class or loader keeps its key from chunk to chunk, since `jfr view` groups by it.
 //
-// A raw key is followed only here, in the writer, some time after its commit. So metadata can be freed once the buffers
-// have been drained and its entries here are gone.
+// A raw key is followed only here, some time after its commit. So metadata can be freed once the buffers have been
+// drained and `forget_metadata` has run.
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,12 +19,11 @@
 #include "base/hash_map.h"
 #include "jfr/events/record.h"
 #include "jfr/events/schema.h"
+#include "jfr/events/stack.h"
 #include "jfr/output/encoder.h"
 
 namespace godwit::vm {
-class Class;
 class Loader;
-struct Method;
 struct Module;
 struct Package;
 }  // namespace godwit::vm
@@ -42,9 +42,21 @@ class Constants {
   // Each returns a key, and adds the constant and all that it refers to if the chunk lacks them.
   Key name_key(TypeIndex pool, std::string_view text);
   Key thread_key(const std::optional<ThreadInfo>& thread);
-  Key stack_key(std::span<const Word> frames);
+  Key stack_key(RawStack stack);
   Key class_key(const vm::Class* type);
   Key method_key(const vm::Method* method);
+  Key loader_key(const vm::Loader* loader);
+
+  /// Starts an entry, whose fields the caller writes before it adds another to the same pool.
+  Encoder& add(TypeIndex pool, Key key);
+
+  /// Completes a partial thread, whether its event was added before or is added soon after.
+  void describe_thread(const ThreadInfo& thread);
+  /// The Java ids of those that the next checkpoint would have to write incomplete.
+  std::vector<std::int64_t> partial_threads() const;
+
+  /// The addresses of these classes and loaders, of all that belongs to them and of some code will be used again.
+  void forget_metadata(std::span<vm::Class* const> classes, std::span<vm::Loader* const> loaders);
 
   /// Writes the constants that were added since the last call, as a checkpoint's list of pools.
   void write_new(Encoder& out);
@@ -58,7 +70,17 @@ class Constants {
 
   struct MetadataEntry {
     Key key = 0;
-    std::uint64_t chunk = 0;  // The last one that holds it.
+    std::uint64_t chunk = 0;      // The last one that holds it.
+    const void* owner = nullptr;  // The class or loader with which it is freed.
+  };
+
+  /// A ThreadInfo that owns its names.
+  struct SavedThread {
+    std::vector<Word> record;
+    Nanos time = monotonic_now();
+
+    explicit SavedThread(const ThreadInfo& thread);
+    ThreadInfo info() const { return *RecordReader(record.data()).thread(); }
   };
 
   /// What is forgotten with each chunk, and so is bounded by its size.
@@ -75,19 +97,20 @@ class Constants {
 
   Key next_key(TypeIndex pool);
   Lookup find_content(TypeIndex pool, std::string_view content);
-  Lookup find_metadata(TypeIndex pool, const void* raw_key);
-  /// Starts an entry, whose fields the caller writes before it adds another to the same pool.
-  Encoder& add(TypeIndex pool, Key key);
+  Lookup find_metadata(TypeIndex pool, const void* raw_key, const void* owner);
   void add(TypeIndex pool, Key key, std::initializer_list<std::uint64_t> fields);
 
   Key symbol_key(std::string_view modified_utf8);
   Key group_key(std::string_view name);
-  Key loader_key(const vm::Loader* loader);
+  Key add_thread(const ThreadInfo& thread);
   Key package_key(const vm::Package* package);
   Key module_key(const vm::Module* module);
 
   std::array<Pool, kTypeCount> pools_;
   HashMap<const void*, MetadataEntry, PointerHash> metadata_;
+  // By Java id.
+  std::map<std::int64_t, SavedThread> partial_threads_;
+  std::map<std::int64_t, SavedThread> recent_descriptions_;
   std::unique_ptr<ChunkTables> tables_;
   std::uint64_t chunk_ = 0;
 };

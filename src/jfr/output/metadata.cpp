@@ -11,25 +11,24 @@
 
 #include "base/hash_map.h"
 #include "base/text.h"
-#include "jfr/events/schema.h"
-#include "jfr/output/encoder.h"
+#include "jfr/text.h"
+#include "vm/classfile/modified_utf8.h"
 
 namespace godwit::jfr {
 namespace {
 
-/// A reader skips a chunk's metadata if this is the same as in the chunk before.
-constexpr std::uint64_t kSchemaVersion = 1;
+using Element = Metadata::Element;
 
-struct Element {
-  std::string_view name;
-  std::vector<std::pair<std::string, std::string>> attributes{};
-  std::vector<Element> children{};
+TypeIndex look_up(std::string_view type) {
+  static const auto& by_name = *[] {
+    auto* map = new HashMap<std::string_view, TypeIndex>;
+    for (TypeIndex index = 0; index < kTypeCount; ++index) map->emplace(kSchema[index].name, index);
+    return map;
+  }();
+  return by_name.at(type);
+}
 
-  void set(std::string_view key, std::string_view value) { attributes.emplace_back(key, value); }
-  Element& add(std::string_view child) { return children.emplace_back(Element{child}); }
-};
-
-std::string id_text(std::string_view type) { return std::to_string(id_of(index_of(type))); }
+std::string id_text(std::string_view type) { return std::to_string(id_of(look_up(type))); }
 
 void annotate(Element& target, const Annotation& annotation) {
   if (annotation.type.empty()) return;
@@ -44,18 +43,15 @@ void add_label(Element& target, std::string_view label) {
 
 void add_category(Element& target, std::string_view path) {
   annotate(target, {"jdk.jfr.Category"});
-  for (int level = 0; !path.empty(); ++level) {
-    const std::string_view part = path.substr(0, path.find('/'));
-    target.children.back().set(format("value-{}", level), part);
-    path.remove_prefix(std::min(path.size(), part.size() + 1));
-  }
+  int level = 0;
+  for (const std::string_view part : split(path, '/')) target.children.back().set(format("value-{}", level++), part);
 }
 
 void describe(const Field& field, Element& element) {
   element.set("name", field.name);
   element.set("class", id_text(field.type->name));
   // The JDK's reader takes this attribute as true whatever its value.
-  const TypeKind kind = kSchema[index_of(field.type->name)].kind;
+  const TypeKind kind = kSchema[look_up(field.type->name)].kind;
   if (kind == TypeKind::kPooled || kind == TypeKind::kName) element.set("constantPool", "true");
   if (field.type->encoding == Encoding::kArray) element.set("dimension", "1");
   if (field.type->is_unsigned) annotate(element, {"jdk.jfr.Unsigned"});
@@ -128,25 +124,88 @@ class TreeEncoder {
   Encoder tree_;
 };
 
+/// The reverse, of what the class library has written.
+class TreeDecoder {
+ public:
+  explicit TreeDecoder(std::string_view bytes) : rest_(bytes), strings_(number()) {
+    for (std::string& text : strings_) text = string();
+  }
+
+  Element element() {
+    Element result{strings_.at(number())};
+    for (std::size_t count = number(); count != 0; --count) {
+      const std::string& key = strings_.at(number());
+      result.set(key, strings_.at(number()));
+    }
+    for (std::size_t count = number(); count != 0; --count) result.children.push_back(element());
+    return result;
+  }
+
+ private:
+  /// Of up to 32 bits.
+  std::size_t number() {
+    std::size_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(rest_.at(0));
+      rest_.remove_prefix(1);
+      value |= std::size_t{byte & 0x7FU} << shift;
+      if (byte < 0x80) return value;
+    }
+  }
+
+  std::string string() {
+    if (static_cast<Text::Form>(number()) != Text::Form::kUtf16) return {};
+    std::u16string units(number(), 0);
+    for (char16_t& unit : units) unit = static_cast<char16_t>(number());
+    return vm::to_standard_utf8(vm::encode_modified_utf8(units));
+  }
+
+  std::string_view rest_;
+  std::vector<std::string> strings_;
+};
+
+TypeId id_in(const Element& type) {
+  const auto id = std::ranges::find_if(type.attributes, [](const auto& pair) { return pair.first == "id"; });
+  return std::stoull(id->second);
+}
+
 }  // namespace
 
-std::string metadata_record(Nanos now) {
-  Element root{"root"};
-  Element& types = root.add("metadata");
-  for (const Type& type : kSchema) describe(type, types.add("class"));
-  describe_region(root.add("region"));
-  TreeEncoder tree;
-  tree.add(root);
+void Metadata::merge_java_types(std::string_view descriptor) {
+  Element root = TreeDecoder(descriptor).element();
+  registered_.clear();
+  for (Element& type : std::ranges::find(root.children, "metadata", &Element::name)->children) {
+    const TypeId id = id_in(type);
+    if (id < kFirstJavaId) continue;
+    registered_.insert(id);
+    java_types_.insert_or_assign(id, std::move(type));
+  }
+  ++version_;
+}
 
+void Metadata::drop_unregistered_types() {
+  if (std::erase_if(java_types_, [&](const auto& type) { return !registered_.contains(type.first); }) != 0) ++version_;
+}
+
+void Metadata::write(Encoder& out, std::uint64_t ticks) {
+  if (std::exchange(tree_version_, version_) != version_) {
+    Element root{"root"};
+    Element& types = root.add("metadata");
+    for (const Type& type : kSchema) describe(type, types.add("class"));
+    for (const auto& [id, type] : java_types_) types.children.push_back(type);
+    describe_region(root.add("region"));
+    TreeEncoder tree;
+    tree.add(root);
+    tree_.clear();
+    tree.write_to(tree_);
+  }
   Encoder body;
   body.number(kMetadataId);
-  body.number(now);
+  body.number(ticks);
   body.number(0);  // Duration.
-  body.number(kSchemaVersion);
-  tree.write_to(body);
-  Encoder record;
-  record.record(body);
-  return record.take();
+  body.number(version_);
+  body.raw(tree_.bytes());
+  out.record(body);
 }
 
 }  // namespace godwit::jfr

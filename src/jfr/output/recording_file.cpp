@@ -1,75 +1,16 @@
 #include "jfr/output/recording_file.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
 
 namespace godwit::jfr {
-namespace {
 
 namespace fs = std::filesystem;
-
-constexpr mode_t kOwnerOnly = S_IRUSR | S_IWUSR;
-
-/// Passes on the result of a system call that did not fail.
-template <typename Result>
-Result checked(Result result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category());
-  return result;
-}
-
-}  // namespace
-
-class RecordingFile::Copy : Pinned {
- public:
-  Copy(int descriptor, std::string hidden_name) : hidden_path(std::move(hidden_name)), descriptor_(descriptor) {}
-
-  ~Copy() {
-    if (!hidden_path.empty()) unlink(hidden_path.c_str());
-    close(descriptor_);
-  }
-
-  void apply(const FileUpdate& update) const {
-    write_at(update.tail_offset, update.tail);
-    write_at(update.header_offset, update.header);
-  }
-
-  /// Drops whatever follows the update's tail.
-  void trim_to(const FileUpdate& update) const {
-    checked(ftruncate(descriptor_, static_cast<off_t>(update.tail_offset + update.tail.size())));
-  }
-
-  void make_private() const { checked(fchmod(descriptor_, kOwnerOnly)); }
-
-  bool is_at(const std::string& path) const {
-    struct stat own {};
-    struct stat named {};
-    checked(fstat(descriptor_, &own));
-    return stat(path.c_str(), &named) == 0 && named.st_dev == own.st_dev && named.st_ino == own.st_ino;
-  }
-
-  /// Empty while this copy is the one that is shown.
-  std::string hidden_path;
-
- private:
-  void write_at(std::uint64_t offset, std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written =
-          checked(TEMP_FAILURE_RETRY(pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset))));
-      bytes.remove_prefix(written);
-      offset += written;
-    }
-  }
-
-  int descriptor_;
-};
 
 RecordingFile::RecordingFile(const std::string& path) {
   std::error_code error;
@@ -82,54 +23,82 @@ RecordingFile::RecordingFile(const std::string& path) {
     checked(access(path_.c_str(), W_OK));
     in_place_ = access(fs::path(path_).parent_path().c_str(), W_OK) != 0;
   }
-  if (!in_place_) hidden_ = create_hidden_copy();
+  if (!in_place_) create_hidden_copy();
 }
 
-RecordingFile::~RecordingFile() = default;
-
-std::unique_ptr<RecordingFile::Copy> RecordingFile::create_hidden_copy() const {
-  std::string name = fs::path(path_).replace_filename(".godwit-recording-XXXXXX");
-  const int descriptor = checked(mkostemp(name.data(), O_CLOEXEC));  // For its owner only.
-  return std::make_unique<Copy>(descriptor, std::move(name));
+void RecordingFile::create_hidden_copy() {
+  hidden_path_ = fs::path(path_).replace_filename(".godwit-recording-XXXXXX");
+  hidden_ = File::with_unique_name(hidden_path_);
+  hidden_size_ = 0;
 }
 
-void RecordingFile::update(FileUpdate update) {
+void RecordingFile::remove_hidden_copy() {
+  if (hidden_) unlink(hidden_path_.c_str());
+  hidden_.reset();
+}
+
+void RecordingFile::require_own_file() const {
   // Exchanging with somebody else's file would hide it, and in the end remove it.
-  if (shown_ != nullptr && !shown_->is_at(path_)) throw std::runtime_error("the file was removed or replaced");
-  if (!in_place_ && !update_by_exchange(update)) {
-    in_place_ = true;
-    hidden_.reset();
-  }
-  if (in_place_) update_in_place(update);
-  previous_ = std::move(update);
+  if (shown_ && !path_.empty() && !shown_->is_at(path_)) throw std::runtime_error("the file was removed or replaced");
 }
 
-bool RecordingFile::update_by_exchange(const FileUpdate& update) {
-  if (hidden_ == nullptr) hidden_ = create_hidden_copy();
-  hidden_->apply(previous_);
-  hidden_->apply(update);
-  const unsigned how = shown_ != nullptr ? RENAME_EXCHANGE : 0;
-  if (renameat2(AT_FDCWD, hidden_->hidden_path.c_str(), AT_FDCWD, path_.c_str(), how) != 0) return false;
-  std::swap(shown_, hidden_);
-  std::string name = std::exchange(shown_->hidden_path, {});
-  if (hidden_ != nullptr) hidden_->hidden_path = std::move(name);
-  return true;
+bool RecordingFile::show_hidden_copy() {
+  const unsigned how = shown_ ? RENAME_EXCHANGE : 0;
+  in_place_ = renameat2(AT_FDCWD, hidden_path_.c_str(), AT_FDCWD, path_.c_str(), how) != 0;
+  if (in_place_) {
+    remove_hidden_copy();
+  } else {
+    std::swap(shown_, hidden_);
+    hidden_size_ = size_;
+  }
+  return !in_place_;
+}
+
+void RecordingFile::update(const FileUpdate& update) {
+  require_own_file();
+  if (!in_place_) {
+    if (hidden_ && shown_ && hidden_->is_open_elsewhere()) remove_hidden_copy();
+    if (!hidden_) create_hidden_copy();
+    if (shown_) hidden_->copy_from(*shown_, hidden_size_, hidden_size_, size_ - hidden_size_);
+    hidden_->write_at(last_header_offset_, last_header_);
+    hidden_->write_at(update.tail_offset, update.tail);
+    hidden_->write_at(update.header_offset, update.header);
+  }
+  if (in_place_ || !show_hidden_copy()) update_in_place(update);
+  size_ = update.tail_offset + update.tail.size();
+  last_header_offset_ = update.header_offset;
+  last_header_ = update.header;
 }
 
 void RecordingFile::update_in_place(const FileUpdate& update) {
-  const bool is_first = shown_ == nullptr;
-  if (is_first) {
-    shown_ = std::make_unique<Copy>(checked(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, kOwnerOnly)), "");
-    shown_->make_private();
+  if (!shown_) {
+    shown_ = File::open(path_);
+    shown_->resize(0);
   }
   try {
-    shown_->apply(update);
-    if (is_first) shown_->trim_to(update);
+    shown_->write_at(update.tail_offset, update.tail);
+    shown_->write_at(update.header_offset, update.header);
   } catch (const std::system_error&) {
-    shown_->trim_to(previous_);
-    shown_->apply(previous_);
+    shown_->resize(size_);
     throw;
   }
+}
+
+void RecordingFile::replace_with(const File& source, std::uint64_t offset, std::uint64_t size) {
+  require_own_file();
+  if (!in_place_) {
+    remove_hidden_copy();
+    create_hidden_copy();
+    hidden_->copy_from(source, offset, 0, size);
+  }
+  if (in_place_ || !show_hidden_copy()) {
+    if (!shown_) shown_ = File::open(path_);
+    shown_->copy_from(source, offset, 0, size);
+    shown_->resize(size);
+  }
+  remove_hidden_copy();
+  size_ = size;
+  last_header_.clear();
 }
 
 }  // namespace godwit::jfr

@@ -1,82 +1,77 @@
 #include "jfr/sources/periodic.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
-#include "base/options.h"
-#include "jfr/events/commit.h"
-#include "jfr/sources/redaction.h"
-#include "vm/classes/loader.h"
+#include "jfr/sources/library_events.h"
+#include "jfr/sources/machine.h"
+#include "jfr/sources/statistics.h"
 
 namespace godwit::jfr {
 namespace {
 
-/// jdk.ActiveRecording's word for no limit.
-constexpr std::int64_t kUnlimitedMillis = std::numeric_limits<std::int64_t>::max();
+struct Task {
+  TypeName event;
+  void (*commit)();
+  /// For a running total, which a chunk should have however short it is.
+  bool ends_every_chunk = false;
+};
 
-std::string_view property(std::string_view name) {
-  std::string_view last;
-  for (const auto& [key, value] : options().properties) {
-    if (key == name) last = value;
-  }
-  return last;
-}
-
-void record_class_counts() {
-  const vm::ClassCounts counts = vm::class_counts();
-  commit<"jdk.ClassLoadingStatistics">(monotonic_now(), counts.loaded, counts.unloaded);
-}
-
-void record_vm(std::int64_t start_millis) {
-  commit<"jdk.JVMInformation">(monotonic_now(), "Godwit", property("java.vm.version"),
-                               redact_arguments(options().arguments), "", redact_command(property("sun.java.command")),
-                               start_millis, getpid());
-}
-
-void record_recording(const Parameters& parameters, std::string_view destination, std::int64_t start_millis) {
-  commit<"jdk.ActiveRecording">(monotonic_now(), /*id=*/1, parameters.name, destination, /*disk=*/true,
-                                /*maxAge=*/kUnlimitedMillis, parameters.flush_interval / kNanosPerMilli, /*maxSize=*/0,
-                                start_millis,
-                                parameters.duration == 0 ? kUnlimitedMillis : parameters.duration / kNanosPerMilli);
-}
+constexpr Task kTasks[] = {
+    {"jdk.JVMInformation", commit_vm_information},
+    {"jdk.InitialSystemProperty", commit_system_properties},
+    {"jdk.InitialEnvironmentVariable", commit_environment},
+    {"jdk.OSInformation", commit_os_information},
+    {"jdk.CPUInformation", commit_cpu_information},
+    {"jdk.VirtualizationInformation", commit_virtualization},
+    {"jdk.PhysicalMemory", commit_physical_memory},
+    {"jdk.ContainerConfiguration", commit_container_configuration},
+    {"jdk.CPULoad", commit_cpu_load},
+    {"jdk.ThreadCPULoad", commit_thread_cpu_loads},
+    {"jdk.GCConfiguration", commit_gc_configuration},
+    {"jdk.GCHeapConfiguration", commit_heap_configuration},
+    {"jdk.ObjectCount", commit_object_counts},
+    {"jdk.ThreadAllocationStatistics", commit_thread_allocations},
+    {"jdk.ClassLoaderStatistics", commit_loader_statistics},
+    {"jdk.ClassLoadingStatistics", commit_class_counts, true},
+    {"jdk.JavaThreadStatistics", commit_thread_counts, true},
+    {"jdk.ExceptionStatistics", commit_exception_count, true},
+};
 
 }  // namespace
 
-PeriodicEvents::PeriodicEvents(const Parameters& parameters, const std::string& destination, Nanos start) {
-  const auto add = [&](TypeName event, std::function<void()> commit) {
-    const EventSettings& settings = parameters.settings[event.index];
-    const Nanos due = settings.period.interval == 0 ? kNever : start + settings.period.interval;
-    if (settings.enabled) tasks_.push_back({settings.period, due, std::move(commit)});
-  };
-  const Nanos wall_start = wall_clock_now() - (monotonic_now() - start);
-  const Nanos vm_start = wall_start - parameters.delay;
-  add("jdk.ClassLoadingStatistics", record_class_counts);
-  add("jdk.JVMInformation", [=] { record_vm(vm_start / kNanosPerMilli); });
-  add("jdk.ActiveRecording",
-      [=, &parameters] { record_recording(parameters, destination, wall_start / kNanosPerMilli); });
-}
+PeriodicEvents::PeriodicEvents() : schedules_(std::size(kTasks)) {}
 
-void PeriodicEvents::begin_chunk() const {
-  for (const Task& task : tasks_) {
-    if (task.period.at_chunk_begin) task.commit();
+void PeriodicEvents::configure(const Settings& settings) {
+  for (std::size_t row = 0; row < schedules_.size(); ++row) {
+    const EventSettings& event = settings[kTasks[row].event.index];
+    Schedule& schedule = schedules_[row];
+    const Period period = event.enabled ? event.period : Period{};
+    if (period.interval != schedule.period.interval) {
+      schedule.due = period.interval == 0 ? kNever : monotonic_now() + period.interval;
+    }
+    schedule.period = period;
   }
 }
 
+void PeriodicEvents::begin_chunk() {
+  for (Schedule& schedule : schedules_) schedule.has_begun_chunk = false;
+}
+
 void PeriodicEvents::end_chunk() const {
-  for (const Task& task : tasks_) {
-    if (task.period.at_chunk_end) task.commit();
+  for (std::size_t row = 0; row < schedules_.size(); ++row) {
+    const Period& period = schedules_[row].period;
+    if (period.at_chunk_end || (kTasks[row].ends_every_chunk && period.interval != 0)) kTasks[row].commit();
   }
 }
 
 Nanos PeriodicEvents::run_due(Nanos now) {
   Nanos next = kNever;
-  for (Task& task : tasks_) {
-    if (task.due <= now) {
-      task.commit();
-      task.due = next_due(task.due, task.period.interval, now);
-    }
-    next = std::min(next, task.due);
+  for (std::size_t row = 0; row < schedules_.size(); ++row) {
+    Schedule& schedule = schedules_[row];
+    const bool begins_chunk = schedule.period.at_chunk_begin && !std::exchange(schedule.has_begun_chunk, true);
+    if (begins_chunk || schedule.due <= now) kTasks[row].commit();
+    if (schedule.due <= now) schedule.due = next_due(schedule.due, schedule.period.interval, now);
+    next = std::min(next, schedule.due);
   }
   return next;
 }

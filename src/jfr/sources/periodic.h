@@ -1,33 +1,36 @@
 // Events that nothing causes: the writer commits them at an interval, or at the edges of a chunk.
+//
+// To add one, give it a period in the schema and a row in periodic.cpp. Its function runs in the writer, which is a
+// safe vm::Thread; one that needs the heap opens a RunningScope.
 #pragma once
 
-#include <functional>
-#include <string>
 #include <vector>
 
-#include "jfr/parameters.h"
+#include "jfr/events/settings.h"
 
 namespace godwit::jfr {
 
 class PeriodicEvents {
  public:
-  /// `start` is when the recording began, on the monotonic clock. `parameters` outlives this object.
-  PeriodicEvents(const Parameters& parameters, const std::string& destination, Nanos start);
+  PeriodicEvents();
 
-  void begin_chunk() const;
+  void configure(const Settings& settings);
+
+  /// The events of a chunk's beginning become due.
+  void begin_chunk();
   void end_chunk() const;
 
-  /// Commits those whose interval has passed, and returns when the next one's will.
+  /// Commits those that are due, and returns when the next will be.
   Nanos run_due(Nanos now);
 
  private:
-  struct Task {
-    Period period;
-    Nanos due;
-    std::function<void()> commit;
+  struct Schedule {
+    Period period;  // Not set while the event is off.
+    Nanos due = kNever;
+    bool has_begun_chunk = false;
   };
 
-  std::vector<Task> tasks_;
+  std::vector<Schedule> schedules_;  // By row.
 };
 
 /// The next time after `now` in the series that `due` and `interval` give. What was missed is not made up for.

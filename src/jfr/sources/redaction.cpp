@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "jfr/text.h"
+
 namespace godwit::jfr {
 namespace {
 
@@ -11,8 +13,7 @@ constexpr std::string_view kRedacted = "[REDACTED]";
 constexpr std::string_view kSecretWords[] = {"pass", "pwd", "secret", "token", "credential", "auth", "key", "jaas"};
 
 std::size_t find_secret_word(std::string_view argument) {
-  std::string lower(argument);
-  std::ranges::transform(lower, lower.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+  const std::string lower = lower_case(argument);
   std::size_t first = kNone;
   for (const std::string_view word : kSecretWords) first = std::min(first, lower.find(word));
   return first;
@@ -43,7 +44,7 @@ std::string redact(std::span<const std::string> arguments, bool secrets_may_be_s
     // An option that takes no value may come right before one that has a secret.
     const bool is_value = secret_is_next;
     in_secret = is_value || separator != kNone;
-    secret_is_next = is_option && word != kNone && separator == kNone;
+    secret_is_next = is_option && word != kNone && separator == kNone && argument.find('=') == kNone;
     if (!is_value) result += argument.substr(0, in_secret ? separator + 1 : kNone);
     if (in_secret) result += kRedacted;
     in_secret = in_secret && !secret_is_next;
@@ -56,13 +57,14 @@ std::string redact(std::span<const std::string> arguments, bool secrets_may_be_s
 std::string redact_arguments(std::span<const std::string> arguments) { return redact(arguments, false); }
 
 std::string redact_command(std::string_view command) {
-  std::vector<std::string> words;
-  while (!command.empty()) {
-    const std::string_view word = command.substr(0, command.find(' '));
-    if (!word.empty()) words.emplace_back(word);
-    command.remove_prefix(std::min(command.size(), word.size() + 1));
-  }
-  return redact(words, true);
+  const std::vector<std::string_view> words = split(command, ' ');
+  return redact(std::vector<std::string>(words.begin(), words.end()), true);
+}
+
+std::string redact_value(std::string_view name, std::string_view value) {
+  if (find_secret_word(name) != kNone) return std::string(kRedacted);
+  std::string redacted = redact_command(value);
+  return redacted.find(kRedacted) != kNone ? redacted : std::string(value);
 }
 
 }  // namespace godwit::jfr

@@ -69,6 +69,7 @@ struct Loader::State {
   LoaderKind kind = LoaderKind::kBoot;
   gc::Slot* object = nullptr;
   Class* object_class = nullptr;
+  const Loader* parent = nullptr;
   bool is_parallel_capable = true;
   std::string name;
   std::string label;
@@ -92,6 +93,7 @@ Loader::Loader(Object* java_loader) : state_(std::make_unique<State>(*this)) {
   state.object_class = &Class::of(java_loader);
   state.kind = kind_of(*state.object_class);
   state.object = add_root(java_loader);
+  state.parent = &of(loader_parent.get(java_loader));
   state.is_parallel_capable = loader_lock_map.get(java_loader) != nullptr;
   if (Object* name = loader_name.get(java_loader)) state.name = utf8_of(name);
   if (state.kind == LoaderKind::kUser) state.parent_label = label_of(loader_parent.get(java_loader));
@@ -122,6 +124,7 @@ Loader& Loader::of(Object* java_loader) {
 Object* Loader::object() const { return state_->object == nullptr ? nullptr : state_->object->load(); }
 std::string Loader::name() const { return state_->name; }
 Class* Loader::object_class() const { return state_->object_class; }
+const Loader* Loader::parent() const { return state_->parent; }
 const std::string& Loader::label() const { return state_->label; }
 const std::string& Loader::parent_label() const { return state_->parent_label; }
 bool Loader::is_trusted() const { return state_->kind <= LoaderKind::kPlatform; }
@@ -129,6 +132,20 @@ bool Loader::is_mortal() const { return state_->kind == LoaderKind::kUser; }
 bool Loader::is_dead() const { return is_mortal() && state_->object->is_null(); }
 Object* Loader::loading_lock() const { return state_->is_parallel_capable ? nullptr : object(); }
 Module& Loader::unnamed_module() { return state_->unnamed_module; }
+
+Loader::Census Loader::census() const {
+  Census census;
+  const Locked locked(state_->lock);
+  census.named.bytes = state_->arena.reserved();
+  for (const auto& arena : state_->class_arenas) census.named.bytes += arena->reserved();
+  for (const Class* type : state_->defined) {
+    if (!type->is_counted) continue;
+    Census::Total& total = type->is_hidden ? census.hidden : census.named;
+    ++total.count;
+    total.bytes += type->is_mortal() ? type->belongings->counted_bytes : sizeof(Class);
+  }
+  return census;
+}
 
 Class* Loader::find_loaded(std::string_view name) {
   const Locked locked(state_->lock);

@@ -53,6 +53,21 @@ class Loader : Pinned {
   /// The class of `object()`; null for the boot loader.
   Class* object_class() const;
 
+  /// Null for the boot loader, and the boot loader for one that has no other. Safe in any thread, as is the next.
+  const Loader* parent() const;
+
+  /// Of the classes that it has defined, without arrays, and of the memory that their metadata takes.
+  struct Census {
+    struct Total {
+      std::size_t count = 0;
+      std::size_t bytes = 0;
+    };
+
+    Total named;
+    Total hidden;
+  };
+  Census census() const;
+
   /// A class for which this loader is on record as an initiating loader. No safepoint.
   Class* find_loaded(std::string_view name);
   /// Loads a class or an array class. For a missing one the boot loader returns null, and others let their

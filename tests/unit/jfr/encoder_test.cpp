@@ -10,7 +10,7 @@ using namespace std::literals;
 std::string encoded(std::uint64_t value) {
   Encoder out;
   out.number(value);
-  return out.take();
+  return std::string(out.bytes());
 }
 
 TEST(Encoder, NumbersTakeSevenBitsAByteLowBitsFirst) {
@@ -24,6 +24,16 @@ TEST(Encoder, TheNinthByteHoldsEightBits) {
   EXPECT_EQ(encoded((1ULL << 56U) - 1), "\xff\xff\xff\xff\xff\xff\xff\x7f");
   EXPECT_EQ(encoded(1ULL << 63U), std::string(9, '\x80'));
   EXPECT_EQ(encoded(~0ULL), std::string(9, '\xff'));
+}
+
+TEST(Encoder, EveryLengthOfNumberIsRight) {
+  for (unsigned bits = 1; bits <= 64; ++bits) {
+    const std::uint64_t value = (0xD3A5'C96B'5E17'F48D | 1ULL << 63U) >> (64 - bits);
+    std::string expected;
+    std::uint64_t rest = value;
+    for (; expected.size() < 8 && rest >= 0x80; rest >>= 7U) expected += static_cast<char>(rest | 0x80U);
+    EXPECT_EQ(encoded(value), expected + static_cast<char>(rest)) << bits;
+  }
 }
 
 TEST(Encoder, ANegativeIntTakesFiveBytes) {

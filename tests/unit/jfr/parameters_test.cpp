@@ -1,6 +1,8 @@
-#include "jfr/parameters.h"
+#include "jfr/control/parameters.h"
 
 #include <gmock/gmock.h>
+
+#include "base/options.h"
 
 namespace godwit::jfr {
 namespace {
@@ -8,18 +10,25 @@ namespace {
 using testing::HasSubstr;
 using testing::MatchesRegex;
 
-EventSettings settings_of(TypeName event, std::string_view text) {
-  return parse_parameters(text).settings[event.index];
+[[maybe_unused]] const std::string& java_home = chosen_options.java_home = GODWIT_JDK;
+
+/// Of recordings that run at once.
+template <typename... Texts>
+EventSettings settings_of(TypeName event, Texts... texts) {
+  Settings settings;
+  (merge_choices(parse_parameters(texts).choices, settings), ...);
+  return settings[event.index];
 }
 
 TEST(Parameters, NoneAreNeeded) {
   const Parameters parameters = parse_parameters("");
-  EXPECT_TRUE(parameters.dump_on_exit);
+  EXPECT_EQ(parameters.max_size, 250 * kMiB);
   EXPECT_EQ(parameters.duration, 0);
   EXPECT_TRUE(settings_of("jdk.ExecutionSample", "").enabled);
   EXPECT_EQ(settings_of("jdk.ExecutionSample", "").period.interval, 20 * kNanosPerMilli);
   EXPECT_EQ(settings_of("jdk.JavaMonitorEnter", "").threshold, 20 * kNanosPerMilli);
-  EXPECT_EQ(settings_of("jdk.Compilation", "").threshold, 0);
+  EXPECT_EQ(settings_of("jdk.Compilation", "").threshold, kNanosPerSecond);
+  EXPECT_TRUE(settings_of("godwit.RecorderCost", "").enabled);
 }
 
 TEST(Parameters, ValuesHaveUnitsAndQuotes) {
@@ -30,7 +39,7 @@ TEST(Parameters, ValuesHaveUnitsAndQuotes) {
   EXPECT_EQ(parameters.delay, 120 * kNanosPerSecond);
   EXPECT_EQ(parameters.duration, 5 * kNanosPerMilli);
   EXPECT_EQ(parameters.max_chunk_size, 3 * kKiB);
-  EXPECT_FALSE(parameters.dump_on_exit);
+  EXPECT_EQ(parameters.dump_on_exit, false);
 }
 
 TEST(Parameters, SingleSettingsWinOverNamedOnes) {
@@ -45,15 +54,32 @@ TEST(Parameters, APeriodIsAnIntervalOrAChunksEdge) {
   EXPECT_THAT(settings_of("jdk.JVMInformation", "JVMInformation#period=everyChunk").period,
               testing::FieldsAre(0, true, true));
   EXPECT_THAT(settings_of("jdk.ClassLoadingStatistics", "ClassLoadingStatistics#period=2s").period,
-              testing::FieldsAre(2 * kNanosPerSecond, false, true));
+              testing::FieldsAre(2 * kNanosPerSecond, false, false));
+}
+
+TEST(Parameters, OptionsOfAFileControlItsSettings) {
+  EXPECT_EQ(settings_of("jdk.Compilation", "compiler=detailed").threshold, 100 * kNanosPerMilli);
+  EXPECT_FALSE(settings_of("jdk.ObjectAllocationSample", "allocation-profiling=off").enabled);
+  EXPECT_EQ(settings_of("jdk.ObjectAllocationSample", "allocation-profiling=high").spacing, kNanosPerMilli);
+  EXPECT_EQ(settings_of("jdk.ThreadPark", "locking-threshold=3ms").threshold, 3 * kNanosPerMilli);
+  EXPECT_TRUE(settings_of("jdk.ObjectCount", "gc=all").enabled);
+  EXPECT_EQ(parse_parameters("method-timing=::<clinit>").choices["jdk.MethodTiming#filter"], "::<clinit>");
+  EXPECT_EQ(cutoff_in(parse_parameters("path-to-gc-roots=true").choices), kNever);
+}
+
+TEST(Parameters, RecordingsGetTheUnionOfWhatTheyEnable) {
+  EXPECT_EQ(settings_of("jdk.ThreadPark", "", "settings=profile").threshold, 10 * kNanosPerMilli);
+  EXPECT_EQ(settings_of("jdk.ThreadPark", "", "settings=none,ThreadPark#threshold=0").threshold, 20 * kNanosPerMilli);
+  EXPECT_EQ(settings_of("jdk.FileRead", "FileRead#throttle=off", "").spacing, 0);
 }
 
 TEST(Parameters, AMistakeIsNamed) {
   const std::pair<const char*, const char*> cases[] = {
       {"filenme=x", "unknown parameter 'filenme'"},
-      {"maxage=1h", "'maxage' is not implemented"},
-      {"disk=false", "'disk=false' is not implemented"},
-      {"settings=mine.jfc", "not 'mine.jfc'"},
+      {"gc=most", "one of off, normal, detailed, high, all"},
+      {"maxsize=1t", "a size such as"},
+      {"jdk.FileRead#throttle=3", "a rate such as"},
+      {"settings=mine.jfc", "'mine.jfc': No such file"},
       {"filename=", "'filename' needs a value"},
       {"name=a,name=b", "'name' is given twice"},
       {"name='a", "lacks its closing quote"},
@@ -75,10 +101,10 @@ TEST(Parameters, AMistakeIsNamed) {
 
 TEST(Destination, HasTheProcessAndTheTime) {
   constexpr std::time_t kMidJanuary2001 = 979'560'000;
-  EXPECT_THAT(destination_of("a-%p-%t-%%p-%x.jfr", 42, kMidJanuary2001),
+  EXPECT_THAT(destination_of("a-%p-%t-%%p-%x.jfr", 42, 1, kMidJanuary2001),
               MatchesRegex("a-42-2001_01_1[456](_[0-9]{2}){3}-%p-%x.jfr"));
-  EXPECT_THAT(destination_of("", 42, kMidJanuary2001), MatchesRegex("godwit-pid-42-id-1-2001[0-9_]+.jfr"));
-  EXPECT_THAT(destination_of(".", 42, kMidJanuary2001), MatchesRegex("./godwit-pid-42-id-1-2001[0-9_]+.jfr"));
+  EXPECT_THAT(destination_of("", 42, 1, kMidJanuary2001), MatchesRegex("godwit-pid-42-id-1-2001[0-9_]+.jfr"));
+  EXPECT_THAT(destination_of(".", 42, 1, kMidJanuary2001), MatchesRegex("./godwit-pid-42-id-1-2001[0-9_]+.jfr"));
 }
 
 }  // namespace

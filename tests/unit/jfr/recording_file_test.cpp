@@ -60,15 +60,32 @@ TEST_P(RecordingFileTest, ShowsEachUpdateWholeAndLeavesOneFile) {
     RecordingFile file(path);
     file.update({1, "aa.", 0, "1"});
     EXPECT_EQ(contents(), "1aa.");
-    file.update({3, "bb.", 0, "2"});
-    EXPECT_EQ(contents(), "2aabb.");
+    file.update({4, "b.", 0, "2"});
+    EXPECT_EQ(contents(), "2aa.b.");
     file.update({7, "c.", 6, "3"});
-    EXPECT_EQ(contents(), "2aabb.3c.");
-    file.update({8, "d.", 6, "4"});
-    EXPECT_EQ(contents(), "2aabb.4cd.");
+    EXPECT_EQ(contents(), "2aa.b.3c.");
+    file.update({9, "d.", 6, "4"});
+    EXPECT_EQ(contents(), "2aa.b.4c.d.");
+    file.replace_with(file.contents(), 6, 5);
+    EXPECT_EQ(contents(), "4c.d.");
+    file.update({5, "e.", 0, "5"});
+    file.update({7, "f.", 0, "6"});
+    EXPECT_EQ(contents(), "6c.d.e.f.");
   }
   EXPECT_EQ(file_count(), 1);
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_P(RecordingFileTest, AReaderKeepsWhatItOpened) {
+  RecordingFile file(path);
+  file.update({1, "a", 0, "1"});
+  std::ifstream reader(path);
+  file.update({2, "b", 0, "2"});
+  file.update({3, "c", 0, "3"});
+  std::string seen;
+  std::getline(reader, seen);
+  EXPECT_EQ(seen, can_exchange ? "1a" : "3abc");
+  EXPECT_EQ(contents(), "3abc");
 }
 
 TEST_P(RecordingFileTest, KeepsAnEarlierFileUntilTheFirstUpdate) {
@@ -88,7 +105,7 @@ TEST_P(RecordingFileTest, AFailedUpdateChangesNothing) {
   const rlimit small{100, usual.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &small);
-  EXPECT_THROW(file.update({2, std::string(200, 'b'), 0, "2"}), std::system_error);
+  EXPECT_THROW(file.update({3, std::string(200, 'b'), 0, "2"}), std::system_error);
   setrlimit(RLIMIT_FSIZE, &usual);
   static_cast<void>(std::signal(SIGXFSZ, handler));
   EXPECT_EQ(contents(), "1a.");

@@ -1,0 +1,143 @@
+// What the generated bodies of an event class leave to C++.
+#include "jfr/api/event_bodies.h"
+#include "jfr/events/commit.h"
+#include "jfr/sources/library_events.h"
+#include "jfr/sources/redaction.h"
+#include "vm/classfile/modified_utf8.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/java_thread.h"
+#include "vm/threads/safepoint.h"
+
+namespace godwit::jfr {
+namespace {
+
+using vm::Object;
+
+constexpr std::string_view kConfiguration = "jdk/jfr/internal/event/EventConfiguration";
+constinit vm::KnownMethod get_setting{kConfiguration, "getSetting", "(I)Ljdk/jfr/SettingControl;"};
+constinit vm::KnownMethod ask_throttle{kConfiguration, "shouldThrottleCommit", "(J)Z"};
+constinit vm::KnownField<Object*> holder_group{"java/lang/Thread$FieldHolder", "group"};
+constinit vm::KnownField<Object*> group_name{"java/lang/ThreadGroup", "name"};
+
+/// The helper and `commit`.
+constexpr std::size_t kOwnFrames = 2;
+/// Reading the clock twice would double the cost of a commit, so one in this many is timed for all.
+constexpr unsigned kTimedShare = 32;
+
+EventClass& owner_of(vm::Method& helper) { return *static_cast<EventClass::Helper&>(helper).owner; }
+
+vm::ThreadIdentity identity_of(Object* thread) {
+  const bool is_virtual = vm::is_virtual_thread(thread);
+  vm::ThreadIdentity identity{vm::known::thread_id.get(thread), 0, vm::utf8_of(vm::known::thread_name.get(thread)),
+                              "VirtualThreads", is_virtual};
+  if (is_virtual) return identity;
+  Object* group = holder_group.get(vm::known::thread_holder.get(thread));
+  Object* name = group == nullptr ? nullptr : group_name.get(group);
+  identity.group_name = name == nullptr ? "" : vm::utf8_of(name);
+  vm::for_each_thread([&](vm::Thread& each) {
+    if (const auto known = each.identity(); known != nullptr && known->java_id == identity.java_id)
+      identity.os_id = known->os_id;
+  });
+  return identity;
+}
+
+/// What a record cannot take straight from the heap. It is made once, since it may change between two readings.
+struct Copies {
+  std::vector<vm::ThreadIdentity> threads;
+  std::vector<std::string> redacted;
+
+  Copies(const EventClass& event, const Word* values) {
+    for (std::size_t index = 0; index < event.encodings.size(); ++index) {
+      const Encoding encoding = event.encodings[index];
+      auto* object = pointer_to<Object>(values[index]);
+      if (encoding == Encoding::kThread && object != nullptr) threads.push_back(identity_of(object));
+      if (encoding == Encoding::kString && object != nullptr && event.holds_secrets) {
+        redacted.push_back(redact_value("", vm::to_standard_utf8(vm::utf8_of(object))));
+      }
+    }
+  }
+};
+
+void put_fields(auto& sink, const EventClass& event, const Word* values, const Copies& copies) {
+  auto thread = copies.threads.begin();
+  auto redacted = copies.redacted.begin();
+  for (const Encoding encoding : event.encodings) {
+    const Word value = *values++;
+    auto* object = pointer_to<Object>(value);
+    if (encoding == Encoding::kString) {
+      sink.put(event.holds_secrets && object != nullptr ? Text{Text::Form::kUtf8, *redacted++} : text_of(object));
+    } else if (encoding == Encoding::kClass) {
+      sink.put(object == nullptr ? 0 : address_of(&vm::Class::from_mirror(object)));
+    } else if (encoding == Encoding::kThread) {
+      sink.put(info_of(object == nullptr ? nullptr : &*thread++));
+    } else {
+      sink.put(value);
+    }
+  }
+}
+
+std::vector<Word> read_fields(const EventClass& event, Object* object) {
+  std::vector<Word> values;
+  for (const vm::Field* field : event.fields) {
+    Word& value = values.emplace_back(0);
+    if (field->type == vm::Type::kRef) {
+      value = address_of(object->at<gc::Slot>(field->offset).load());
+    } else {
+      std::memcpy(&value, &object->at<char>(field->offset), 1U << vm::size_shift_of(field->type));
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Word write_event(vm::Method& helper, const Word* arguments) {
+  static thread_local unsigned count = 0;
+  const Nanos timed_from = ++count % kTimedShare == kTimedShare / 2 ? monotonic_now() : 0;
+  const EventClass& event = owner_of(helper);
+  ThreadBuffer* buffer = ThreadBuffer::ready;
+  if (buffer == nullptr) {
+    buffer = &ThreadBuffer::current();
+    if (!claim_for_current_thread(*buffer)) return 0;
+    ThreadBuffer::ready = buffer;
+  }
+  Stack stack;
+  if (event.mode.load(std::memory_order_relaxed) == EventClass::Mode::kWithStack)
+    stack.capture(vm::Thread::current(), kOwnFrames);
+  std::vector<Word> gathered;
+  if (!event.passes_fields()) gathered = read_fields(event, pointer_to<Object>(arguments[2]));
+  const Word* values = event.passes_fields() ? arguments + 2 : gathered.data();
+  const Copies copies(event, values);
+
+  const auto cost = [&] { return timed_from == 0 ? 0 : kTimedShare * (monotonic_now() - timed_from); };
+  buffer->append_with(event.id, cost, [&](auto& sink) {
+    sink.put(arguments[0]);
+    if (event.has_duration) sink.put(arguments[1]);
+    if (event.has_stack) sink.put(stack.raw());
+    put_fields(sink, event, values, copies);
+  });
+  if (ThreadBuffer::is_crowded()) [[unlikely]] {
+    const vm::BlockedScope blocked;
+    ThreadBuffer::wait_for_room();
+  }
+  return 0;
+}
+
+Word admit_event(vm::Method& helper, const Word* arguments) {
+  enum Verdict : std::int32_t { kNotAsked, kAdmitted, kRefused };
+  const EventClass& type = owner_of(helper);
+  const vm::Handle event(pointer_to<Object>(arguments[0]));
+  const vm::Handle configuration(type.configuration->load());
+  for (std::size_t index = 0; index < type.filters.size(); ++index) {
+    const auto setting = get_setting.call<vm::Handle>(configuration, static_cast<std::int32_t>(index));
+    if (vm::call_virtual(*type.filters[index], std::array{vm::to_word(event), vm::to_word(setting)}) == 0) return 0;
+  }
+  if (!type.is_throttled) return 1;
+  if (event_verdict.get(event.get()) == kNotAsked) {
+    const bool is_admitted = ask_throttle.call<bool>(configuration, monotonic_now());
+    event_verdict.set(event.get(), is_admitted ? kAdmitted : kRefused);
+  }
+  return event_verdict.get(event.get()) == kAdmitted ? 1 : 0;
+}
+
+}  // namespace godwit::jfr

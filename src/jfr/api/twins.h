@@ -1,0 +1,20 @@
+// The jdk.jfr.Recording that stands for each of the VM's own recordings: see java_recorder.h.
+#pragma once
+
+#include "jfr/api/wrapped_call.h"
+
+namespace godwit::jfr {
+
+/// Makes, starts and closes twins until they match. Java is awake.
+void update_twins();
+
+/// Wraps PlatformRecording.stop.
+Word stop_recording(WrappedCall& call);
+
+/// A listener to vm::ExitRequested, for `report-on-exit`.
+void print_reports();
+
+/// A java.nio.file.Path.
+vm::Handle make_path(const std::string& path);
+
+}  // namespace godwit::jfr

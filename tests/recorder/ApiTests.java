@@ -1,0 +1,89 @@
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+
+/** The jdk.jfr API, as ApiPrograms uses it. */
+public class ApiTests extends Checks {
+    static void check(String program, String... options) throws Exception {
+        String[] arguments = java.util.stream.Stream.concat(List.of(options).stream(),
+                List.of("-ea", "ApiPrograms", program).stream()).toArray(String[]::new);
+        same("", Run.startExactly(null, arguments).finish(0).err);
+    }
+
+    /** How many ticks the file has. They are numbered from 0, and none may be missing or out of order. */
+    static long countTicks() throws Exception {
+        long count = 0;
+        try (RecordingFile file = new RecordingFile(Run.FILE)) {
+            while (file.hasMoreEvents()) {
+                RecordedEvent event = file.readEvent();
+                assert !event.getEventType().getName().equals("jdk.DataLoss");
+                if (event.getEventType().getName().equals("test.Tick")) same(count++, event.getLong("number"));
+            }
+        }
+        return count;
+    }
+
+    public static void fieldsOfEveryType() throws Exception {
+        check("fields", "-Xbatch");
+        same("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(Run.FOLDER.resolve("dump.jfr"))));
+        same(List.of("dump.jfr"), Run.files());
+    }
+
+    public static void thresholdsFiltersAndThrottles() throws Exception {
+        check("settings");
+    }
+
+    public static void overlappingRecordings() throws Exception {
+        check("overlapping");
+    }
+
+    public static void recordingStream() throws Exception {
+        check("stream");
+    }
+
+    public static void firstAllocationSampleWeighsLittle() throws Exception {
+        check("weights", "-Xmx64m");
+    }
+
+    public static void memoryStaysFlatOverManyRecordings() throws Exception {
+        check("cycles", "-Xmx16m");
+    }
+
+    public static void nativeRecordingBeginsFirst() throws Exception {
+        List<RecordedEvent> events = Run.record("name=early", "-ea", "ApiPrograms", "twin");
+        same(List.of(1L, 2L, 3L), ApiPrograms.numbers(events));
+        only(all(events, "Shutdown"));
+        same(List.of(), all(Run.record("+test.Tick#enabled=false", "ApiPrograms", "flatOut"), "Tick"));
+    }
+
+    public static void jcmdWakesJava() throws Exception {
+        Run run = Run.startExactly(null, "ApiPrograms", "serve");
+        run.readLine();
+        contains(run.jcmd("JFR.start name=a"), "Started recording 1");
+        contains(run.jcmd("JFR.check"), "Recording 1: name=a", "(running)");
+        contains(run.jcmd("JFR.stop name=a filename=out.jfr"), "Stopped recording");
+        assert !all(Run.read(Run.FILE), "Tick").isEmpty();
+        contains(run.jcmd("JFR.check"), "No available recordings");
+        run.finish(0);
+    }
+
+    public static void flatOutLosesNothing() throws Exception {
+        Run.start("", "ApiPrograms", "flatOut").finish(0);
+        same(1_500_000L, countTicks());
+    }
+
+    public static void customEventsSurviveAKill() throws Exception {
+        Run run = Run.start("flush-interval=2ms", "ApiPrograms", "forEver");
+        await(() -> Files.exists(Run.FILE) && Files.size(Run.FILE) > 3_000_000);
+        run.process.destroyForcibly().waitFor();
+        assert countTicks() > 100_000;
+    }
+
+    public static void fullDiskWithTheApiAwake() throws Exception {
+        Run run = Run.startWithFileLimit(4 << 20, "", "ApiPrograms", "flatOut").finish(0);
+        contains(only(run.err.lines().skip(1).toList()), "warning", "File too large");
+        assert countTicks() < 1_500_000;
+    }
+}

@@ -1,0 +1,175 @@
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import jdk.jfr.EventType;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedThread;
+import jdk.jfr.consumer.RecordingFile;
+
+/** The VM's events, and the faults that other recorders have had with them. */
+public class EventTests extends Checks {
+    static List<EventType> types() throws Exception {
+        Run.record("settings=none", "Workloads", "hello");
+        try (RecordingFile file = new RecordingFile(Run.FILE)) {
+            return file.readEventTypes();
+        }
+    }
+
+    /** Every event, with no threshold and no throttle. */
+    static String everyEvent() throws Exception {
+        Files.writeString(Run.FOLDER.resolve("all.jfc"), types().stream().map(type -> """
+                <event name="%s"><setting name="enabled">true</setting><setting name="threshold">0 ns</setting></event>
+                """.formatted(type.getName())).collect(joining("", "<configuration>", "</configuration>")));
+        return "settings=all.jfc";
+    }
+
+    static RecordedEvent find(List<RecordedEvent> events, String type, Predicate<RecordedEvent> condition) {
+        return all(events, type).stream().filter(condition).findFirst()
+                .orElseThrow(() -> new AssertionError("no such " + type + " in " + all(events, type)));
+    }
+
+    public static void eachEventHappens() throws Exception {
+        List<RecordedEvent> events = Run.record(everyEvent() + ",CPULoad#period=everyChunk", "-Xmx64m", "-Xbatch",
+                "Sources", "everything");
+        Set<String> missing = new TreeSet<>(List.of(("JVMInformation OSInformation CPUInformation PhysicalMemory "
+                + "VirtualizationInformation InitialSystemProperty InitialEnvironmentVariable ActiveRecording "
+                + "ActiveSetting GCConfiguration GCHeapConfiguration ObjectAllocationSample GCCPUTime SystemGC "
+                + "GCReferenceStatistics ZRelocationSet ZPageAllocation ObjectCount CPULoad ThreadCPULoad FileForce "
+                + "JavaThreadStatistics ClassLoaderStatistics ExecuteVMOperation SafepointBegin SafepointEnd "
+                + "SafepointStateSynchronization VirtualThreadStart VirtualThreadEnd ThreadAllocationStatistics "
+                + "ExceptionStatistics RecorderCost").split(" ")));
+        missing.removeIf(type -> !all(events, type).isEmpty());
+        same(Set.of(), missing);
+
+        RecordedEvent read = find(events, "FileRead", e -> "data".equals(e.getString("path")));
+        same(100L, read.getLong("bytesRead"));
+        same(List.of("read", "everything"), methodsOf(read).subList(0, 2));
+        same(100L, find(events, "FileWrite", e -> "data".equals(e.getString("path"))).getLong("bytesWritten"));
+        same(30L, only(all(events, "SocketWrite")).getLong("bytesWritten"));
+        same("read", methodsOf(find(events, "SocketRead", e -> e.getLong("bytesRead") == 30)).getFirst());
+        assert find(events, "ThreadSleep", e -> e.getDuration("time").toMillis() == 3).getDuration().toMillis() >= 3;
+        RecordedEvent park = find(events, "ThreadPark", e -> e.getLong("timeout") == 2_000_000);
+        same("Workloads$Gate", park.getClass("parkedClass").getName());
+        same("pinned", all(events, "VirtualThreadPinned").getFirst().getThread().getJavaName());
+        find(events, "JavaExceptionThrow", e -> "an exception".equals(e.getString("message")));
+        same("java.lang.AssertionError",
+                find(events, "JavaErrorThrow", e -> "an error".equals(e.getString("message"))).getClass("thrownClass").getName());
+        RecordedEvent trap = find(events, "Deoptimization", e -> e.getString("method.name").equals("pick"));
+        same("if_icmpne", trap.getString("instruction"));
+        for (String type : List.of("ClassLoad", "ClassUnload")) {
+            find(events, type, e -> "passing".equals(e.getString("definingClassLoader.name")));
+        }
+        contains(Run.jfr("view", "exception-by-site"), "Sources.everything()");
+        for (String view : List.of("safepoints", "latencies-by-type", "class-loaders", "gc-cpu-time", "gc-pause-phases")) {
+            String table = Run.jfr("view", view);
+            assert !table.contains("No events") && !table.contains("Missing") : table;
+        }
+    }
+
+    public static void recorderAccountsForItself() throws Exception {
+        List<RecordedEvent> events = Run.record("exceptions=all", "Sources", "throwMany", "5000");
+        RecordedEvent cost = find(events, "RecorderCost", e -> e.getString("name").equals("jdk.JavaExceptionThrow"));
+        same((long) all(events, "JavaExceptionThrow").size(), cost.getLong("count"));
+        assert cost.getLong("bytes") > 5000 * 10 && cost.getLong("bytes") < Files.size(Run.FILE);
+        assert cost.getDuration("time").isPositive();
+        assert find(events, "RecorderCost", e -> e.getString("name").equals("JFR Writer")).getLong("time") > 0;
+    }
+
+    public static void throttlesHoldTheirRate() throws Exception {
+        List<RecordedEvent> events = all(Run.record("", "Sources", "throwMany", "100000"), "JavaExceptionThrow");
+        Duration span = Duration.between(events.getFirst().getStartTime(), events.getLast().getStartTime());
+        assert events.size() >= 20 && events.size() <= 23 + span.toMillis() / 10 : events.size() + " in " + span;
+    }
+
+    public static void samplesSeeThroughInlining() throws Exception {
+        List<RecordedEvent> samples = all(Run.record(FAST_SAMPLES, "-Xbatch", "Sources", "inlined"), "ExecutionSample")
+                .stream().filter(e -> methodsOf(e).contains("inlined")).toList();
+        mostly(samples, e -> methodsOf(e).getFirst().equals("heavy") && top(e).getType().equals("Inlined"));
+    }
+
+    public static void samplesNameVirtualThreads() throws Exception {
+        List<RecordedEvent> events =
+                Run.record(FAST_SAMPLES + ",CPUTimeSample#enabled=true,flush-interval=20ms", "Sources", "spinVirtually");
+        for (RecordedEvent sample : samplesIn(events, "spin")) {
+            same("spinner", sample.getThread("sampledThread").getJavaName());
+            assert sample.getThread("sampledThread").isVirtual();
+        }
+        find(events, "CPUTimeSample", e -> e.getThread().isVirtual() && e.getThread().getJavaName().equals("spinner"));
+    }
+
+    public static void cpuTimeSamplesAddUp() throws Exception {
+        Run run = Run.start("CPUTimeSample#enabled=true,CPUTimeSample#throttle=2ms", "Sources", "burn").finish(0);
+        long millis = run.out.lines().mapToLong(line -> 10 * Long.parseLong(line)).sum();
+        List<RecordedEvent> events = Run.read(Run.FILE);
+        List<RecordedEvent> samples = all(events, "CPUTimeSample").stream()
+                .filter(e -> e.getThread().getJavaName().startsWith("worker-")).toList();
+        long sampled = samples.stream().mapToLong(e -> e.getDuration("samplingPeriod").toMillis()).sum()
+                + all(events, "CPUTimeSamplesLost").stream().mapToLong(e -> 2L * e.getInt("lostSamples")).sum();
+        assert sampled > millis * 0.7 && sampled < millis * 1.2 : sampled + " of " + millis;
+        mostly(samples, e -> !e.getBoolean("failed") && !e.getBoolean("biased"));
+    }
+
+    public static void nativeSamplesLeaveTheCallAlone() throws Exception {
+        Run run = Run.start("flush-interval=20ms", "Workloads", "wait");
+        await(() -> Files.exists(Run.FILE) && all(Run.read(Run.FILE), "NativeMethodSample").stream()
+                .anyMatch(e -> top(e).getType().equals("Native") && methodsOf(e).getFirst().equals("readBytes")));
+        run.finish(0);
+    }
+
+    public static void virtualThreadsAtNonReentrantSites() throws Exception {
+        List<RecordedEvent> events = Run.record(everyEvent() + ",maxchunksize=256k,maxsize=0,ObjectCount#enabled=false",
+                "-Xmx48m", "Sources", "virtualThreadsInATightHeap");
+        for (String type : List.of("ZAllocationStall", "ZPageAllocation", "BarrierRelocation")) {
+            List<RecordedThread> threads =
+                    all(events, type).stream().map(RecordedEvent::getThread).filter(RecordedThread::isVirtual).toList();
+            assert !threads.isEmpty() : "no virtual thread committed " + type;
+            for (RecordedThread thread : threads) same("v" + thread.getJavaThreadId(), thread.getJavaName());
+        }
+        same(10_000, all(events, "VirtualThreadEnd").size());
+    }
+
+    public static void unloadedClassesKeepTheirNames() throws Exception {
+        List<RecordedEvent> events = Run.record("exceptions=all,class-loading=true,maxchunksize=64k,"
+                + "ClassLoaderStatistics#period=5ms," + FAST_SAMPLES, "-Xmx64m", "Sources", "churnClasses", "170");
+        List<RecordedEvent> thrown =
+                all(events, "JavaExceptionThrow").stream().filter(e -> "visitor".equals(e.getString("message"))).toList();
+        same(3 * 170 * 2, thrown.size());
+        for (RecordedEvent event : thrown) {
+            assert event.getStackTrace().getFrames().stream().anyMatch(frame -> frame.getMethod().getName().equals("run")
+                    && frame.getMethod().getType().getName().startsWith("Sources$Visitor")) : event;
+        }
+        RecordedEvent counts = all(events, "ClassLoadingStatistics").getLast();
+        same((long) all(events, "ClassUnload").size(), counts.getLong("unloadedClassCount"));
+        assert counts.getLong("unloadedClassCount") > 900 : counts;
+        for (RecordedEvent loader : all(events, "ClassLoaderStatistics")) {
+            if (!"passing".equals(loader.getString("classLoader.name"))) continue;
+            assert loader.getLong("classCount") <= 1 : loader;
+            same("bootstrap", loader.getString("parentClassLoader.name"));
+        }
+    }
+
+    public static void aCrashLosesNothing() throws Exception {
+        Run run = Run.start("exceptions=all", "Sources", "crash");
+        assert run.process.waitFor() != 0;
+        find(Run.read(Run.FILE), "JavaExceptionThrow", e -> "last words".equals(e.getString("message")));
+    }
+
+    public static void recordingLoadsNoneOfTheApi() throws Exception {
+        String loaded = Run.start("", "-verbose:class", "Workloads", "hello").finish(0).out;
+        contains(loaded, "Workloads");
+        assert !loaded.contains("jdk.jfr.");
+    }
+
+    public static void theToolRunsOnGodwit() throws Exception {
+        Run.record("", "Workloads", "hello");
+        Path tool = Path.of(System.getProperty("godwit")).resolveSibling("jdk/bin/jfr");
+        Process process = new ProcessBuilder(tool.toString(), "summary", Run.FILE.toString()).start();
+        same(Run.jfr("summary"), new String(process.getInputStream().readAllBytes()));
+    }
+}
