@@ -2,7 +2,9 @@
 
 #include <stdexcept>
 
+#include "vm/code/body.h"
 #include "vm/code/entry_points.h"
+#include "vm/code/routines.h"
 #include "vm/frames/frame.h"
 #include "vm/probes/probe.h"
 
@@ -30,6 +32,7 @@ class StubWriter {
       write_leaf(function_of(static_cast<Leaf>(leaf)));
     }
     write_call_routine();
+    write_routine_entry();
     write_forwarder(generated_stubs.deoptimize, kVmFunction<slow::deoptimize>);
     write_forwarder(points_.deoptimize_on_return, kVmFunction<slow::deoptimize_on_return>);
     write_stand_in(points_.first_call, kVmFunction<slow::first_call>);
@@ -132,16 +135,40 @@ class StubWriter {
   }
 
   void write_call_routine() {
-    constexpr std::array kCArguments{rdi, rsi, rdx, rcx, x86::r8, x86::r9};
     as_.align(asmjit::AlignMode::kCode, 32);
     define(generated_stubs.call_routine);
+    call_routine();
+    as_.ret();
+  }
+
+  void call_routine() {
+    constexpr std::array kCArguments{rdi, rsi, rdx, rcx, x86::r8, x86::r9};
     as_.mov(GW_THREAD(frames.anchor), rsp);
     for (std::size_t i = 0; i < kCArguments.size(); ++i) as_.move(kCArguments[i], kArgumentRegisters[i]);
     as_.and_(rsp, -16);
     as_.call(rax);
     as_.mov(rsp, GW_THREAD(frames.anchor));
     as_.mov(GW_THREAD(frames.anchor), 0);
+  }
+
+  void write_routine_entry() {
+    const Label declined = as_.newLabel();
+    as_.align(asmjit::AlignMode::kCode, 32);
+    define(points_.routine);
+    store_argument_registers();
+    as_.mov(rbx, rax);
+    as_.mov(rax, word_at(rax, offsetof(vm::Method, body)));
+    as_.mov(rax, word_at(rax, offsetof(vm::Body, routine)));
+    as_.mov(rax, word_at(rax, offsetof(vm::Routine, function)));
+    call_routine();
+    as_.cmp(rax, static_cast<std::int64_t>(vm::Routine::kDeclined));
+    as_.je(declined);
     as_.ret();
+    as_.bind(declined);
+    load_argument_registers(as_);
+    as_.mov(rax, rbx);
+    as_.load_constant(rdx, godwit::address_of(&points_.interpreter));
+    as_.jmp(word_at(rdx, 0));
   }
 
   /// Passes rax to `function`.

@@ -72,7 +72,7 @@ bool HandlerEmitter::write_own_operation() {
       as.mov(result(), GW_THREAD(thrown));
       as.mov(GW_THREAD(thrown), 0);
       break;
-    case Opcode::kCase: note_branch(offsetof(vm::BranchProfile, taken)); [[fallthrough]];
+    case Opcode::kCase: take_counted_jump(); break;
     case Opcode::kGoto: take_jump(); break;
     default: return false;
   }
@@ -196,14 +196,18 @@ void HandlerEmitter::branch(codegen::CondCode condition) {
   note_branch(offsetof(vm::BranchProfile, not_taken));
   dispatch_next();
   as.bind(taken);
-  note_branch(offsetof(vm::BranchProfile, taken));
-  take_jump();
+  take_counted_jump();
 }
 
 void HandlerEmitter::jump_to_case() {
   as.shl(rax, std::countr_zero(sizeof(Op)));
-  as.add(kOp, rax);
-  dispatch_next();
+  as.lea(kOp, x86::ptr(kOp, rax, 0, sizeof(Op)));
+  take_counted_jump();
+}
+
+void HandlerEmitter::take_counted_jump() {
+  note_branch(offsetof(vm::BranchProfile, taken));
+  take_jump();
 }
 
 void HandlerEmitter::leave() {

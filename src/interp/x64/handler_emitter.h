@@ -71,6 +71,7 @@ class HandlerEmitter final : public codegen::Emitter {
   void reload_registers();
   void note_branch(std::size_t outcome);
   void take_jump();
+  void take_counted_jump();
   void dispatch();
   void dispatch_next();
 

@@ -10,6 +10,7 @@
 #include "vm/code/entry_points.h"
 #include "vm/code/intrinsics.h"
 #include "vm/code/locking.h"
+#include "vm/code/routines.h"
 #include "vm/code/tiering.h"
 #include "vm/frames/frame.h"
 #include "vm/objects/exceptions.h"
@@ -56,6 +57,7 @@ Body& Body::create_sharing(Method& method, const RegisterCode& code) {
   Body& body = *new (holder.allocate(sizeof(Body) + code.site_bytes)) Body{};
   body.method = &method;
   body.code = code;
+  if (options().intrinsics && is_unwatched()) body.routine = find_routine(method);
   body.traps = allocate<std::atomic<std::uint8_t>>(holder, code.ops.size());
   body.first_op = body.code.ops.data();
   body.argument_count = method.info->arguments.size();
@@ -82,7 +84,7 @@ bool prepare(Method& method) {
     } else if (body != nullptr) {
       Body* none = nullptr;
       method.body.compare_exchange_strong(none, body);
-      set_entry(method, entry_points().interpreter);
+      set_entry(method, body->routine != nullptr ? entry_points().routine : entry_points().interpreter);
       return true;
     } else if (method.is(Access::kNative)) {
       native = jni_body(method);

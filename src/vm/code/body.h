@@ -17,6 +17,7 @@ class Slot;
 namespace godwit::vm {
 
 class CompiledCode;
+struct Routine;
 
 /// Where an operation keeps what its symbolic reference resolved to.
 struct Site {
@@ -54,6 +55,7 @@ struct Body {
   std::uint32_t argument_count;
   Counter invocations;
   Counter back_edges;
+  const Routine* routine;  // Null for most.
 
   Method* method;
   RegisterCode code;

@@ -9,6 +9,8 @@ struct EntryPoints {
   // What `Method::entry` can be, besides compiled code.
   Address first_call;
   Address interpreter;
+  /// Tries the body's routine, and goes on into the interpreter if that declines.
+  Address routine;
   Address native;
 
   /// `Word (Thread*, Method*)`: runs a method on the thread's argument buffer.

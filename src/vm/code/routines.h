@@ -1,4 +1,4 @@
-// C++ functions that compiled code calls in place of a method of the class library.
+// C++ functions that run in place of a method of the class library.
 //
 // A routine reaches no safepoint and throws nothing, so calling one needs no frame state and keeps some registers. One
 // that returns a std::optional may decline, and the method itself is then called. That is how it deals with wrong

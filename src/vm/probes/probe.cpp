@@ -67,6 +67,8 @@ void add_instrument(const Instrument& instrument) {
 
 std::span<const Instrument* const> instruments() { return {all_instruments.data(), instrument_count.load()}; }
 
+bool is_unwatched() { return instruments().empty() && !keeps_locals; }
+
 void replant(std::span<Method* const> methods) {
   // A first translation reaches no safepoint, so after this none is under way with the instruments' old answers.
   handshake_all([](Thread& /*thread*/) {});
@@ -96,7 +98,7 @@ void set_stepping(Thread& thread, bool is_stepping) {
 
 Body& translate_with_probes(Method& method) {
   const RegisterCode* ready = method.info->code->translation;
-  if (ready != nullptr && instruments().empty() && !keeps_locals) return Body::create_sharing(method, *ready);
+  if (ready != nullptr && is_unwatched()) return Body::create_sharing(method, *ready);
   CodeWriter writer = translate(file_of(method), *method.info, {&method, keeps_locals});
   if (const Revision* revision = method.info->code->revision) writer.map_constants(revision->pool_map);
   Body& body = Body::create(method, writer.finish());

@@ -86,6 +86,8 @@ void set_stepping(Thread& thread, bool is_stepping);
 // The rest is for the two tiers.
 
 std::span<const Instrument* const> instruments();
+/// Whether a translation would now add nothing to a method's own code, so that a shortcut may stand in for it.
+bool is_unwatched();
 
 /// The method's bytecode as a Body, with all that the instruments plant. Throws MalformedCode.
 Body& translate_with_probes(Method& method);
