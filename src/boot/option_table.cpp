@@ -55,7 +55,6 @@ void set(CommandLine& line, Argument /*argument*/) {
 template <auto kField, bool kValueOfPlus = true>
 // NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
 constexpr Action set_switch{
-
     [](CommandLine& line, Argument argument) { line.options.*kField = (argument.value == "+") == kValueOfPlus; },
     [](const CommandLine& line) {
       return FlagValue{"bool", format("{}", line.options.*kField == kValueOfPlus)};
@@ -64,7 +63,6 @@ constexpr Action set_switch{
 template <auto kField>
 // NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
 constexpr Action set_text{
-
     [](CommandLine& line, Argument argument) { line.options.*kField = std::string(argument.value); },
     [](const CommandLine& line) {
       return FlagValue{"ccstr", line.options.*kField};

@@ -6,7 +6,7 @@ godwit=("$1/godwit" -cp "$2")
 set -x
 
 hashes() { "${godwit[@]}" "$@" Hashes; }
-[[ $(hashes -XX:HashSeed=7) == "$(hashes -XX:HashSeed=7 -Xint)" ]]
+[[ $(hashes -XX:HashSeed=7) == "$(hashes -XX:HashSeed=7 -Xint -Dwaits=true)" ]]
 [[ $(hashes -XX:HashSeed=7) != "$(hashes -XX:HashSeed=8)" ]]
 
 [[ $(hashes -XX:+PrintFlagsFinal -XX:ConcGCThreads=3) =~ ConcGCThreads\ +=\ 3 ]]

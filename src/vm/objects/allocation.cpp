@@ -55,15 +55,22 @@ Array* allocate_nested(Class& array_class, std::span<const std::int32_t> lengths
   return array.array();
 }
 
-/// SplitMix64, with a stretch of the sequence for each thread.
-std::uint32_t next_random_hash() {
-  static std::atomic<Word> threads_seeded = 0;
-  thread_local Word state = 0;
-  if (state == 0) state = (++threads_seeded << 32U) + options().hash_seed * 0xD1342543DE82EF95U;
+/// SplitMix64. A `state` of 0 is given the next stretch of the sequence that `stretches` counts.
+std::uint32_t next_random_hash(Word& state, std::atomic<Word>& stretches) {
+  if (state == 0) state = (++stretches << 32U) + options().hash_seed * 0xD1342543DE82EF95U;
   Word mixed = ++state * 0x9E3779B97F4A7C15U;
   mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
   mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
   return mixed >> (32 + kHashShift);
+}
+
+std::int32_t hash_of(Object* object, Word& state, std::atomic<Word>& stretches) {
+  std::uint32_t status = object->status.load(std::memory_order_relaxed);
+  while (status >> kHashShift == 0) {
+    const std::uint32_t hashed = status | next_random_hash(state, stretches) << kHashShift;
+    if (object->status.compare_exchange_weak(status, hashed)) status = hashed;
+  }
+  return static_cast<std::int32_t>(status >> kHashShift);
 }
 
 }  // namespace
@@ -120,12 +127,15 @@ Array* allocate_multi_array(Class& array_class, std::span<const std::int32_t> le
 }
 
 std::int32_t identity_hash(Object* object) {
-  std::uint32_t status = object->status.load(std::memory_order_relaxed);
-  while (status >> kHashShift == 0) {
-    const std::uint32_t hashed = status | next_random_hash() << kHashShift;
-    if (object->status.compare_exchange_weak(status, hashed)) status = hashed;
-  }
-  return static_cast<std::int32_t>(status >> kHashShift);
+  static std::atomic<Word> stretches = 0;
+  thread_local Word state = 0;
+  return hash_of(object, state, stretches);
+}
+
+std::int32_t monitor_hash(Object* object) {
+  static std::atomic<Word> stretches = Word{1} << 31U;
+  thread_local Word state = 0;
+  return hash_of(object, state, stretches);
 }
 
 }  // namespace godwit::vm

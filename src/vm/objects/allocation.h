@@ -27,6 +27,9 @@ Array* allocate_multi_array(Class& array_class, std::span<const std::int32_t> le
 
 /// Assigns one if need be; never 0. No safepoint.
 std::int32_t identity_hash(Object* object);
+/// The same, for a contended monitor. A new hash comes from a sequence of its own, so that the luck of a race does not
+/// shift the hashes that the program's other objects get.
+std::int32_t monitor_hash(Object* object);
 
 /// The bits of `Object::status`. The rest, above them, is the identity hash, or 0 if there is none yet.
 inline constexpr std::uint32_t kLockedBit = 1;

@@ -52,9 +52,9 @@ void WaiterQueue::remove(Waiter& waiter) {
 }
 
 GW_THREAD_SAFETY(no_thread_safety_analysis)
-LockedQueues::LockedQueues(Object* object) : stripe_(stripe_for(identity_hash(object))) {
+LockedQueues::LockedQueues(Object* object) : stripe_(stripe_for(monitor_hash(object))) {
   stripe_.lock.lock();
-  const std::uint32_t hash = identity_hash(object);
+  const std::uint32_t hash = monitor_hash(object);
   const auto [first, end] = stripe_.used.equal_range(hash);
   queues_ = std::find_if(first, end, [&](const auto& entry) { return entry.second.object->load() == object; });
   if (queues_ != end) return;
