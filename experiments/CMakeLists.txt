@@ -1,5 +1,6 @@
 # Each folder is a VM of its own, which `godwit -XXaltjvm=<folder>` runs and the target experiment_<folder> builds. It is
-# the usual VM with the folder's files linked in. A file whose path is also one of src/ takes that file's place.
+# the usual VM with the folder's files linked in. A file whose path is also one of src/ takes that file's place, and
+# events.inc adds entries to the recorder's schema.
 
 function(add_experiment name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${name}/*.cpp)
@@ -11,14 +12,36 @@ function(add_experiment name)
   get_target_property(usual jvm SOURCES)
   list(TRANSFORM usual REPLACE "^(.<TARGET_OBJECTS:.*)$" "$<FILTER:\\1,EXCLUDE,/src/(${replaced}).o$>")
 
+  set(events ${CMAKE_CURRENT_SOURCE_DIR}/${name}/events.inc)
+  file(GLOB has_events CONFIGURE_DEPENDS ${events})
+  if(has_events)
+    # The schema is a constant that the whole recorder is compiled against.
+    get_target_property(recorder godwit_jfr SOURCES)
+    list(FILTER recorder EXCLUDE REGEX "/src/(${replaced})$")
+    list(FILTER usual EXCLUDE REGEX godwit_jfr)
+    list(APPEND files ${recorder})
+  endif()
+
   set(target experiment_${name})
   add_library(${target} SHARED ${files} ${usual})
+  if(has_events)
+    target_compile_definitions(${target} PRIVATE GODWIT_MORE_EVENTS="${events}")
+  endif()
   foreach(property LINK_LIBRARIES LINK_OPTIONS LINK_DEPENDS)
     get_target_property(value jvm ${property})
     set_target_properties(${target} PROPERTIES ${property} "${value}")
   endforeach()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME jvm LIBRARY_OUTPUT_DIRECTORY ${GODWIT_OVERLAY}/lib/${name})
   add_dependencies(${target} jvm)
+
+  # Without a start-up image of its own it could not be compared with the usual VM.
+  if(TARGET image)
+    add_dependencies(${target} image)
+    add_custom_command(
+      TARGET ${target} POST_BUILD
+      COMMAND ${PROJECT_SOURCE_DIR}/scripts/make-image ${GODWIT_OVERLAY} ${PROJECT_BINARY_DIR}/training -XXaltjvm=${name}
+      VERBATIM)
+  endif()
 endfunction()
 
 file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)

@@ -11,8 +11,8 @@ base=$(mktemp -d)
 trap 'rm -rf "$base"' EXIT
 git clone --quiet --shared --no-checkout "$root" "$base"
 git -C "$base" checkout --quiet "$(git -C "$root" rev-parse --verify "$commit^{commit}")"
-"$base/scripts/build" jvm
-"$root/scripts/build" jvm java_bench
+"$base/scripts/build" image
+"$root/scripts/build" image java_bench
 
 status=0
 "$root/build/godwit-overhead" compare --base "$base/build/godwit" --new "$root/build/godwit" \

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Parking {
     public static void main(String[] args) {
         long checksum = 1;
-        for (long i = 30_000L * Integer.parseInt(args[0]); i > 0; i--) checksum = descend((int) (i & 15), checksum);
+        for (long i = 60_000L * Integer.parseInt(args[0]); i > 0; i--) checksum = descend((int) (i & 15), checksum);
         System.out.println(checksum);
     }
 

@@ -6,7 +6,7 @@ public final class Throwing {
 
     public static void main(String[] args) {
         long checksum = 0;
-        for (long i = 60_000L * Integer.parseInt(args[0]); i > 0; i--) checksum += valueOf(FIELDS[(int) (i & 3)]);
+        for (long i = 120_000L * Integer.parseInt(args[0]); i > 0; i--) checksum += valueOf(FIELDS[(int) (i & 3)]);
         System.out.println(checksum);
     }
 

@@ -47,7 +47,7 @@ final class Options {
               --html FILE         write a page with charts
               --workloads A,B     of the built-in suite: %s;
                                   also real programs, as in small/javac or 'large/*'
-              --size N            make the built-in loads N times as long as their fifth of a second or so
+              --size N            make the built-in loads N times as long as their tenth of a second or so
             """;
 
     final boolean isGate;

@@ -7,6 +7,27 @@ godwit_differential_test(experiments/no_load_barrier MODES int mixed GODWIT_ARGS
                          ARGS ${programs} InvokeLambdas)
 
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
-godwit_compile_java(java_experiments OUTPUT ${classes} SOURCES Hashes.java)
+godwit_compile_java(java_experiments OUTPUT ${classes} SOURCES Divide.java Hashes.java)
 add_test(NAME experiments/controls
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/controls.sh ${PROJECT_BINARY_DIR} ${classes}:${PROJECT_BINARY_DIR}/bench)
+
+function(prints name pattern)
+  add_test(NAME experiments/${name} COMMAND ${ARGN})
+  set_tests_properties(experiments/${name} PROPERTIES PASS_REGULAR_EXPRESSION ${pattern} TIMEOUT 120)
+endfunction()
+
+foreach(mode int mixed comp)
+  prints(divisors/${mode} "100000 divisions, 40000 by a power of two"
+         ${GODWIT_LAUNCHER} -XXaltjvm=divisors -Xbatch -X${mode} -cp ${classes} Divide)
+endforeach()
+
+if(TARGET image)
+  prints(has_an_image Hello ${GODWIT_LAUNCHER} -XXaltjvm=slower -Xshare:on -cp ${PROJECT_BINARY_DIR}/bench startup.Hello)
+endif()
+
+prints(barrier "no-barrier.*Chasing"
+       ${PROJECT_BINARY_DIR}/godwit-bench --suites=barrier --workloads=Chasing --rounds=1 --warm-up=1 --measure=1)
+
+prints(thrifty/compared "thrifty against usual"
+       ${PROJECT_BINARY_DIR}/godwit-overhead --vm usual=godwit "--vm=thrifty=godwit -XXaltjvm=thrifty" --modes default
+       --workloads Allocating --rounds 1)

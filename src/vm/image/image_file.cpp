@@ -1,5 +1,6 @@
 #include "vm/image/image_file.h"
 
+#include <dlfcn.h>
 #include <elf.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -40,10 +41,17 @@ struct Header {
 
 Address address_for(Kind kind) { return kFirstAddress + static_cast<std::size_t>(kind) * kMostBytes; }
 
+/// A home may have other VMs beside lib/server, for -XXaltjvm. Each has an image of its own.
+std::string own_folder() {
+  Dl_info library{};
+  const std::string libraries = options().java_home + "/lib/";
+  const std::string_view path = dladdr(&__ehdr_start, &library) != 0 ? library.dli_fname : "";
+  return path.starts_with(libraries) ? std::string(path.substr(0, path.rfind('/'))) : libraries + "server";
+}
+
 std::string path_for(Kind kind) {
   const std::string& chosen = options().image_folder;
-  return format("{}/{}.image", chosen.empty() ? options().java_home + "/lib/server" : chosen,
-                kind == Kind::kClasses ? "classes" : "objects");
+  return format("{}/{}.image", chosen.empty() ? own_folder() : chosen, kind == Kind::kClasses ? "classes" : "objects");
 }
 
 /// A sum of this library's notes, one of which is the linker's hash of its contents.
