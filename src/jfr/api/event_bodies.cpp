@@ -218,7 +218,9 @@ class EventWriter : BodyWriter {
   void try_to_append(Slot mode, const std::vector<Slot>& values) {
     static const Word cost = measure_fast_path();
     const Word words = 2 + (event_.has_duration ? 1 : 0) + (event_.has_stack ? 1 : 0) + event_.fields.size();
-    const Word ready_offset = address_of(&ThreadBuffer::ready) - address_of(__builtin_thread_pointer());
+    // Volatile, or g++ reads the offset with an instruction that the linker cannot rewrite for a program.
+    const volatile Address ready = address_of(&ThreadBuffer::ready);
+    const Word ready_offset = ready - address_of(__builtin_thread_pointer());
     Label slow;
     jump(kIfNe, Kind::kInt, {mode, constant(static_cast<Word>(EventClass::Mode::kOn), Kind::kInt)}, slow);
     const Slot buffer = load(Kind::kLong, plus(apply(kThreadPointer, Kind::kVoid), ready_offset));
