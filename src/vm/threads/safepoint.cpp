@@ -11,6 +11,7 @@
 #include <linux/membarrier.h>
 
 #include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include "base/mutex.h"
@@ -39,11 +40,8 @@ std::atomic<const Thread*> unsuspendable = nullptr;
 std::atomic<std::uint32_t> alerts = 0;
 std::atomic<bool> requester_sleeps = false;
 
-/// The kernel takes 10 to 20 ms over this in a process that has several threads.
-void register_for_fences() {
-  static const bool registered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-  if (!registered) fatal("the kernel refuses membarrier(2), which Godwit needs to stop threads");
-}
+/// Asked as the library is loaded, when the launcher has one thread. With several, the kernel takes 10 to 20 ms.
+const bool can_fence = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 
 void fence_all_processors() { GW_CHECK(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0); }
 
@@ -56,7 +54,6 @@ Thread* running_thread_or_null() {
 void begin_operation() GW_ACQUIRES(operation_lock) {
   Thread* self = running_thread_or_null();
   if (self != nullptr) self->become_safe(ThreadState::kBlocked);
-  register_for_fences();
   operation_lock.lock();
   if (self == nullptr) return;
   unsuspendable = self;
@@ -151,12 +148,7 @@ void set_suspended(Thread& thread, Suspended suspended) {
 }
 
 void prepare_safepoints() {
-  const auto run = [](void* /*unused*/) -> void* {
-    register_for_fences();
-    return nullptr;
-  };
-  pthread_t thread{};
-  if (pthread_create(&thread, nullptr, run, nullptr) == 0) pthread_detach(thread);
+  if (!can_fence) throw std::runtime_error("The kernel refuses membarrier(2), which Godwit needs to stop threads");
 }
 
 void pause_all(FunctionRef<void()> work) {

@@ -9,7 +9,7 @@
 
 namespace godwit::vm {
 
-/// Starts, in the background, what the first operation would otherwise have to wait for.
+/// Throws std::runtime_error if the system lacks what they need.
 void prepare_safepoints();
 
 /// Runs `work` while every other thread is safe.
