@@ -9,6 +9,7 @@
 #include "vm/code/routines.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
+#include "vm/objects/finalizers.h"
 #include "vm/objects/known.h"
 #include "vm/threads/thread.h"
 
@@ -168,7 +169,10 @@ Object* clone_instance(Class& type, Handle original) {
       copy->at<Word>(offset) = original->at<Word>(offset);
     }
   }
-  return copy;
+  if (!type.has_finalizer) return copy;
+  const Handle finalizable(copy);
+  vm::register_finalizer(finalizable);
+  return finalizable.get();
 }
 
 Object* clone(Handle original) {

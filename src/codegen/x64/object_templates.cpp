@@ -31,11 +31,8 @@ void new_instance(Emitter& e) {
   const Label slow_path = as.newLabel();
   as.mov(object, GW_THREAD(buffer.top));
   if (const Class* exact = known<Class>(type)) {
-    if (exact->has_finalizer) as.jmp(slow_path);
     as.lea(rax, word_at(object, exact->instance_size));
   } else {
-    as.cmp(byte_at(rcx, offsetof(Class, has_finalizer)), 0);
-    as.jne(slow_path);
     as.mov(eax, int_at(rcx, offsetof(Class, instance_size)));
     as.add(rax, object);
   }

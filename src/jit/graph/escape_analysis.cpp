@@ -14,7 +14,7 @@ bool is_removable(const Node& node) {
   if (node.is_removed || !node.reference.is_exact) return false;
   if (node.code == Opcode::kNewArray) return node.inputs[0]->is_const() && node.inputs[0]->bits <= kLongestArray;
   const vm::Class& type = *node.reference.bound;
-  return node.code == Opcode::kNew && !type.has_finalizer && type.reference_kind == gc::ReferenceKind::kNone;
+  return node.code == Opcode::kNew && type.reference_kind == gc::ReferenceKind::kNone;
 }
 
 bool is_store(const Node& node) { return node.code == Opcode::kPutField || node.code == Opcode::kArrayStore; }

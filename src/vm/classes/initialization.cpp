@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "vm/classes/recursion.h"
 #include "vm/events.h"
+#include "vm/objects/finalizers.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
 
@@ -101,6 +102,7 @@ void run_initializers(Class& type) {
     if (type.super != nullptr) initialize(*type.super);
     std::vector<const Class*> visited;
     initialize_interfaces_with_code(type, visited);
+    prepare_for_finalizable(type);
   }
   publish([&] { return ClassInitializing{&type}; });
   if (Method* initializer = type.declared_method("<clinit>", "()V")) call_java(*initializer, {});

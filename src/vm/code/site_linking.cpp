@@ -8,6 +8,7 @@
 #include "vm/invoke/linkage.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
+#include "vm/objects/finalizers.h"
 
 namespace godwit::vm {
 namespace {
@@ -92,7 +93,7 @@ class SiteLinker {
       target = &linker_instance(*target, named.descriptor);
     }
     if (use == Bytecode::kInvokestatic) return remember_once_initialized(*target->holder, address_of(target));
-    return remember(address_of(target));
+    return remember(address_of(&with_finalizer_check(*target, &from_)));
   }
 
   Word link_call_site() {

@@ -6,6 +6,7 @@
 #include "vm/invoke/linkage.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
+#include "vm/objects/finalizers.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
 
@@ -150,7 +151,7 @@ Method& link_queried_method(const MemberQuery& query) {
 
 Object* make_resolved_method_name(Method& method) {
   Object* resolved = allocate_instance(resolved_method_name_class.get());
-  known::resolved_method_target.set(resolved, &method);
+  known::resolved_method_target.set(resolved, &with_finalizer_check(method, nullptr));
   holder_field.set(resolved, method.holder->mirror());
   return resolved;
 }

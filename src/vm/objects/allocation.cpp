@@ -17,8 +17,6 @@ namespace {
 /// HotSpot's, which programs that probe for the limit expect.
 constexpr std::int32_t kLongestArray = std::numeric_limits<std::int32_t>::max() - 2;
 
-constinit KnownMethod register_finalizer{"java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"};
-
 gc::Heap* the_heap = nullptr;
 
 /// An array's length is left to the caller.
@@ -88,16 +86,7 @@ void create_heap() {
 
 gc::Heap& heap() { return *the_heap; }
 
-Object* allocate_instance(Class& type) {
-  Object* object = allocate(type, type.instance_size, 0);
-  if (!type.has_finalizer || !options().finalization) [[likely]] {
-    return object;
-  }
-  const HandleScope scope;
-  const Handle handle(object);
-  register_finalizer.call(handle);
-  return handle.get();
-}
+Object* allocate_instance(Class& type) { return allocate(type, type.instance_size, 0); }
 
 void prepare_to_instantiate(Class& type, bool reflective) {
   if (type.is(Access::kAbstract) || type.is_interface() || type.is_array() || type.is_primitive()) {

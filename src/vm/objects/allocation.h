@@ -13,7 +13,7 @@ namespace godwit::vm {
 void create_heap();
 gc::Heap& heap();
 
-/// Runs no constructor, makes no check and does not initialise the class. Registers a finalizer if there is one.
+/// Runs no constructor, makes no check and does not initialise the class.
 Object* allocate_instance(Class& type);
 
 /// What `new` does before it allocates: InstantiationError, or InstantiationException if `reflective`, then
