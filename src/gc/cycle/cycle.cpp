@@ -19,6 +19,7 @@ Cycle::Cycle(Collector& collector, const Plan& plan, FunctionRef<void()> on_prog
 
 Outcome Cycle::run() {
   const HeapUsage before = heap_.space.usage();
+  const Nanos processor_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
 
   pause("Pause Mark Start", &Cycle::start_marking);
   if (plan_.query != nullptr) concurrently("Concurrent Search Paths", &Cycle::search_paths);
@@ -37,6 +38,7 @@ Outcome Cycle::run() {
   if (plan_.scope == Scope::kMajor) concurrently("Concurrent Unload Classes", &Cycle::unload_classes);
   concurrently("Concurrent Finish", &Cycle::finish);
 
+  outcome_.processor_time = read_clock(CLOCK_THREAD_CPUTIME_ID) - processor_time;
   report_cycle(before);
   return outcome_;
 }

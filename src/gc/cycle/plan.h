@@ -32,6 +32,7 @@ struct Outcome {
   Scope scope = Scope::kMinor;
   Nanos start = 0;
   Nanos end = 0;
+  Nanos processor_time = 0;        // Of the collector's own thread.
   std::size_t eden_bytes = 0;      // Allocated between the starts of the previous cycle and this one.
   std::size_t retained_bytes = 0;  // In use at the end, less what was allocated meanwhile.
   std::size_t old_bytes = 0;
