@@ -1,5 +1,6 @@
 // A server remembers each request in a map and forgets to remove those that fail. Run it with -Xmx256m.
-// See the collections come closer together as the heap fills with: jfr view jdk.GarbageCollection
+// Record it with settings=profile,path-to-gc-roots=true. Then `jfr view memory-leaks-by-site` names the allocation,
+// and `jfr print --events OldObjectSample` the map that holds it.
 import java.util.HashMap;
 import java.util.Map;
 

@@ -9,6 +9,7 @@
 #include "jfr/control/commands.h"
 #include "jfr/control/controller.h"
 #include "jfr/events/commit.h"
+#include "jfr/leaks/leaks.h"
 #include "jfr/sources/library_events.h"
 #include "jfr/sources/listeners.h"
 #include "vm/classes/unloading/unloading.h"
@@ -76,6 +77,7 @@ void start() {
   }
   Stack::max_depth = recorder_options.stack_depth;
   start_listeners();
+  prepare_leak_sampler();
   start_recordings();
   Channel<vm::VmStarted>::subscribe(on_vm_started);
   Channel<vm::ExitRequested>::subscribe(on_exit_requested);

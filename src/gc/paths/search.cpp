@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <deque>
+#include <unordered_set>
 
 namespace godwit::gc {
 namespace {
@@ -120,21 +121,30 @@ class Search : Pinned {
     return true;
   }
 
-  // Of two paths of one length the earlier wins, and a global root says more about a leak than a local variable.
+  // Of two paths of one length the earlier wins, and a global root says more about a leak than a local variable. So
+  // does a static field, though its path counts one object more, for its class.
   void enter_roots(Slot& pending_references) {
+    std::unordered_set<Address> static_values;
     const auto enter_root = [&](Address object, Root root) {
       if (enter(object, 0, 0)) roots_.push_back(root);
     };
     const auto enter_store = [&](RootStore& store, Root::Kind kind) {
       store.for_each_chunk([&](std::span<Slot> slots) {
         for (Slot& slot : slots) {
-          if (!query_.is_static_field(slot)) enter_root(snapshot_.load_root(slot), {kind, address_of(&slot)});
+          const Address object = snapshot_.load_root(slot);
+          if (query_.is_static_field(slot)) {
+            static_values.insert(object);
+          } else {
+            enter_root(object, {kind, address_of(&slot)});
+          }
         }
       });
     };
     enter_store(heap_.strong_roots, Root::Kind::kRuntime);
     enter_store(heap_.native_roots, Root::Kind::kNative);
-    for (const auto& [object, name] : snapshot_.take_stack_roots()) enter_root(object, {Root::Kind::kStack, name});
+    for (const auto& [object, name] : snapshot_.take_stack_roots()) {
+      if (!static_values.contains(object)) enter_root(object, {Root::Kind::kStack, name});
+    }
     enter_root(snapshot_.load(pending_references), {Root::Kind::kRuntime, address_of(&pending_references)});
   }
 

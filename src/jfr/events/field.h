@@ -81,6 +81,7 @@ inline constexpr Annotation kTickUnit{"jdk.jfr.Timespan", "TICKS"};
 
 inline constexpr FieldType kBoolean{"boolean", Encoding::kInt};
 inline constexpr FieldType kUnsignedByte{"byte", Encoding::kByte, true};
+inline constexpr FieldType kShort{"short", Encoding::kInt};
 inline constexpr FieldType kUnsignedShort{"short", Encoding::kInt, true};
 inline constexpr FieldType kInt{"int", Encoding::kInt};
 inline constexpr FieldType kUnsignedInt{"int", Encoding::kInt, true};
@@ -100,6 +101,7 @@ inline constexpr FieldType kNanos{"long", Encoding::kLong, false, {"jdk.jfr.Time
 inline constexpr FieldType kUnsignedNanos{"long", Encoding::kLong, true, kNanos.unit};
 inline constexpr FieldType kShare{"float", Encoding::kFloat, false, {"jdk.jfr.Percentage"}};
 inline constexpr FieldType kInstant{"long", Encoding::kInstant, false, {"jdk.jfr.Timestamp", "TICKS"}};
+inline constexpr FieldType kUnsignedInstant{"long", Encoding::kInstant, true, kInstant.unit};
 inline constexpr FieldType kDate{"long", Encoding::kLong, false, {"jdk.jfr.Timestamp", "MILLISECONDS_SINCE_EPOCH"}};
 
 inline constexpr FieldType kCompileId{"int", Encoding::kInt, false, {}, {"jdk.types.CompileId"}};
@@ -119,6 +121,8 @@ inline constexpr FieldType kGcCause{"jdk.types.GCCause", Encoding::kName};
 inline constexpr FieldType kGcName{"jdk.types.GCName", Encoding::kName};
 inline constexpr FieldType kGcWhen{"jdk.types.GCWhen", Encoding::kName};
 inline constexpr FieldType kPageType{"jdk.types.ZPageTypeType", Encoding::kName};
+inline constexpr FieldType kRootSystem{"jdk.types.OldObjectRootSystem", Encoding::kName};
+inline constexpr FieldType kRootType{"jdk.types.OldObjectRootType", Encoding::kName};
 inline constexpr FieldType kThreadState{"jdk.types.ThreadState", Encoding::kName};
 
 inline constexpr FieldType kClass{"java.lang.Class", Encoding::kClass};
@@ -133,6 +137,11 @@ inline constexpr FieldType kVirtualSpace{"jdk.types.VirtualSpace", Encoding::kLo
 inline constexpr FieldType kFrames{"jdk.types.StackFrame", Encoding::kArray};
 inline constexpr FieldType kFrameType{"jdk.types.FrameType", Encoding::kConstant};
 inline constexpr FieldType kModule{"jdk.types.Module", Encoding::kConstant};
+inline constexpr FieldType kOldObject{"jdk.types.OldObject", Encoding::kConstant};
+inline constexpr FieldType kOldObjectArray{"jdk.types.OldObjectArray", Encoding::kConstant};
+inline constexpr FieldType kOldObjectField{"jdk.types.OldObjectField", Encoding::kConstant};
+inline constexpr FieldType kOldObjectRoot{"jdk.types.OldObjectGcRoot", Encoding::kConstant};
+inline constexpr FieldType kReferrer{"jdk.types.Reference", Encoding::kConstant};
 inline constexpr FieldType kPackage{"jdk.types.Package", Encoding::kConstant};
 inline constexpr FieldType kSymbol{"jdk.types.Symbol", Encoding::kConstant};
 inline constexpr FieldType kThreadGroup{"jdk.types.ThreadGroup", Encoding::kConstant};
