@@ -25,7 +25,7 @@ add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE godwit_common)
 
 # One static library per layer, each linking those before it, so that a layer builds and is tested without those above.
-set(GODWIT_LAYERS base gc vm codegen interp jit classlib jfr boot)
+set(GODWIT_LAYERS base gc vm codegen interp jit classlib jfr jvmti boot)
 set(native_memory ${PROJECT_SOURCE_DIR}/src/boot/native_memory.cpp)
 set(below godwit_common)
 foreach(layer IN LISTS GODWIT_LAYERS)
@@ -64,6 +64,11 @@ godwit_compile_java(java_samples OUTPUT ${PROJECT_BINARY_DIR}/samples SOURCES ${
 if(NOT GODWIT_SANITIZE)
   include(cmake/image.cmake)
 endif()
+
+# The sample agent is for any VM, so it takes none of this one's options.
+add_library(contention MODULE samples/agents/contention.cpp)
+target_link_libraries(contention PRIVATE godwit_jni_headers)
+set_target_properties(contention PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra" LINK_OPTIONS "")
 
 # The folder bench of the build holds the classes and nothing else.
 add_subdirectory(bench bench-build)

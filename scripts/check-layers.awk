@@ -1,6 +1,6 @@
 # Fails if a file under src/ includes one of another layer that is not below its own.
 BEGIN {
-  rows = split("base gc vm codegen interp jit classlib,jfr boot", row, " ")
+  rows = split("base gc vm codegen interp jit classlib,jfr jvmti boot", row, " ")
   for (i = 1; i <= rows; i++) {
     split(row[i], names, ",")
     for (n in names) height[names[n]] = i

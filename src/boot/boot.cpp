@@ -21,6 +21,7 @@
 #include "interp/interpreter.h"
 #include "jfr/recorder.h"
 #include "jit/compiler.h"
+#include "jvmti/agents.h"
 #include "vm/classes/loader.h"
 #include "vm/events.h"
 #include "vm/image/class_image.h"
@@ -117,6 +118,7 @@ void start_vm() {
   vm::prepare_safepoints();
   interp::generate();
   register_builtins();
+  jvmti::load_agents();
   vm::create_heap();
   vm::Thread& self = vm::attach_current_thread();
   try {
@@ -128,14 +130,17 @@ void start_vm() {
     vm::start_collector();
     if (options().execution_mode != ExecutionMode::kInterpreted) jit::start();
     start_core_library();
+    jvmti::core_library_started();
     start_method_handles();
     start_module_system();
     if (options().image_to_write == ImagePart::kObjects) {
       vm::write_object_image();
       exit_process(0);
     }
+    jvmti::module_system_started();
     start_system_class_loader();
     classlib::start_signal_dispatcher();
+    jvmti::vm_initialized();
     classlib::start_management_agent_if_asked();
   } catch (const vm::JavaException&) {
     const std::string reason = vm::describe_throwable(vm::take_thrown().get());

@@ -157,8 +157,10 @@ void ask_for_help(CommandLine& line, Argument /*argument*/) { line.wants_help = 
 
 void accept(CommandLine& /*line*/, Argument /*argument*/) {}
 
-void refuse_agent(CommandLine& /*line*/, Argument argument) {
-  throw BadOption(format("Godwit does not implement agents yet: {}", argument.whole));
+/// Agents are found among the arguments later, when they are loaded.
+void add_java_agent(CommandLine& line, Argument argument) {
+  argument.value = "java.instrument";
+  add_numbered_property<"jdk.module.addmods">(line, argument);
 }
 
 void add_compile_command(CommandLine& line, Argument argument) {
@@ -300,10 +302,11 @@ constexpr OptionRow kTable[] = {
     {"-XX:+IgnoreUnrecognizedVMOptions", accept, "skip unknown options"},
     {"-XX:+UnlockDiagnosticVMOptions", accept},
     {"-XX:+UnlockExperimentalVMOptions", accept},
-    {"-agentlib:<library>", refuse_agent},
-    {"-agentpath:<library>", refuse_agent},
-    {"-javaagent:<jar>", refuse_agent},
-    {"-Xrun<library>", refuse_agent},
+    {"-agentlib:<library>", accept, "load a JVMTI agent by name, with =options"},
+    {"-agentpath:<library>", accept, "the same by its path"},
+    {"-javaagent:<jar>", add_java_agent, "load a java.lang.instrument agent, with =options"},
+    {"-Xrun<library>", accept},
+    {"-XX:+EnableDynamicAgentLoading", accept, "let tools load agents with no warning, or with -, not at all"},
 };
 
 constexpr std::string_view kForeignPrefixes[] = {
@@ -320,7 +323,7 @@ constexpr std::string_view kForeignFlags[] = {
     "CICompilerCount", "InitialCodeCacheSize", "MaxInlineSize", "MaxInlineLevel",
     "OmitStackTraceInFastThrow", "DebugNonSafepoints", "PreserveFramePointer", "SharedArchiveFile",
     "AutoCreateSharedArchive", "UsePerfData", "PerfDisableSharedMem", "UseContainerSupport",
-    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile", "EnableDynamicAgentLoading"};
+    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile"};
 // clang-format on
 
 }  // namespace

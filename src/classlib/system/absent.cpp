@@ -48,7 +48,6 @@ GW_NOT_IMPLEMENTED(JVM_LookupLambdaProxyClassFromArchive)
 GW_NOT_IMPLEMENTED(JVM_RegisterLambdaProxyClassForArchiving)
 
 // Agents.
-GW_NOT_IMPLEMENTED(JVM_PrintWarningAtDynamicAgentLoad)
 
 // For libverify, which Godwit never loads.
 GW_NOT_IMPLEMENTED(JVM_FindClassFromClass)

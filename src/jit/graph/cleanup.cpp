@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "jit/graph/escape_analysis.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::jit {
 namespace {
@@ -115,7 +116,8 @@ void drop_dead_nodes(Graph& graph) {
       for (Node* node : *nodes) node->is_live = false;
     }
   }
-  const bool keeps_enter = makes_calls(graph);
+  // Under a debugger, Enter is where a stepping thread leaves for the interpreter.
+  const bool keeps_enter = makes_calls(graph) || vm::keeps_local_variables();
   for (Block& block : graph.blocks) {
     for (Node* node : block.nodes) {
       if (has_effect(*node) && (keeps_enter || node->code != Opcode::kEnter)) keep(node);

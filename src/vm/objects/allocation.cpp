@@ -6,6 +6,7 @@
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
 #include "vm/events.h"
+#include "vm/objects/allocation_hooks.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/threads/collector_runtime.h"
@@ -26,12 +27,14 @@ Object* allocate(Class& type, std::size_t size, std::int32_t length) {
   if (size <= buffer.end - buffer.top) [[likely]] {
     auto* object = pointer_to<Object>(std::exchange(buffer.top, buffer.top + size));
     object->shape_address = address_of(&type);
+    publish([&] { return AllocatedInVm{object}; });
     return object;
   }
   const HandleScope scope;
   type.hold();
   Object* object = self.allocate(type, length);
   if (object == nullptr) throw_object(make_out_of_memory_error(kHeapSpaceMessage));
+  publish([&] { return AllocatedInVm{object}; });
   publish([&] { return AllocatedSlowly{object, size}; });
   return object;
 }

@@ -90,6 +90,8 @@ void rearm() {
 
 void keep_local_variables() { keeps_locals = true; }
 
+bool keeps_local_variables() { return keeps_locals; }
+
 void set_stepping(Thread& thread, bool is_stepping) {
   if (thread.is_stepping.exchange(is_stepping) == is_stepping) return;
   thread.probe_epoch = 0;

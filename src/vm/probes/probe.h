@@ -56,6 +56,9 @@ struct Probe {
   std::uint32_t state = 1;
 };
 
+/// Takes the first two values. It may reach a safepoint, but it throws nothing and leaves no handle behind.
+using DirectFire = Word (*)(Word first, Word second, Thread& thread, const Probe& probe);
+
 struct Instrument {
   /// Whether to plant this one. Any thread may ask, more than once, and may hold locks: this takes only leaf locks and
   /// reaches no safepoint. So does `arming`.
@@ -65,6 +68,8 @@ struct Instrument {
   Word (*fire)(Probe& probe, const Word* values);
   /// Null if its probes are always armed. An answer is remembered until the next `rearm`.
   Arming (*arming)(const Probe& probe) = nullptr;
+  /// May give compiled code a function to call in place of `fire`, which saves it a few nanoseconds.
+  DirectFire (*choose_direct)(const Probe& probe) = nullptr;
 };
 
 /// For good, and for every translation from now on. Any thread may call this.
@@ -78,6 +83,7 @@ void rearm();
 
 /// Before any Java code runs: local variables keep their values for as long as their frame lasts, for a debugger.
 void keep_local_variables();
+bool keeps_local_variables();
 
 /// A stepping thread runs no compiled code, and fires the dormant probes too. The thread is the current one or is
 /// stopped. It leaves a compiled frame at the next poll, but its callers only if their code is made invalid.
@@ -98,6 +104,10 @@ Probe& probe_at(const Body& body, const Op& op);
 std::uint32_t probe_epoch();
 
 Arming arming_of(Probe& probe);
+
+inline DirectFire direct_fire_of(const Probe& probe) {
+  return probe.instrument->choose_direct == nullptr ? nullptr : probe.instrument->choose_direct(probe);
+}
 
 /// The current thread has come to the probe, with the values in its argument buffer.
 Word reach_probe(Probe* probe);

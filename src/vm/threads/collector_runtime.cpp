@@ -4,6 +4,7 @@
 
 #include "vm/classes/unloading/unloading.h"
 #include "vm/code/code_sweeper.h"
+#include "vm/hooks.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/threads/safepoint.h"
@@ -19,7 +20,13 @@ std::uint32_t offset_of(std::string_view class_name, std::string_view name) {
 
 class CollectorRuntime final : public gc::Runtime {
  public:
-  void pause(FunctionRef<void()> work) override { pause_all(work); }
+  void pause(FunctionRef<void()> work) override {
+    pause_all([&] {
+      publish([] { return CollectorPausing{true}; });
+      work();
+      publish([] { return CollectorPausing{false}; });
+    });
+  }
 
   void handshake(FunctionRef<void(gc::Mutator&)> work) override {
     handshake_all([&](Thread& thread) { work(thread); });

@@ -116,7 +116,6 @@ TEST(CommandLine, RefusesUnknownOptionsByName) {
   EXPECT_EQ(complaint({"-XX:Fast=1"}), "Unrecognized VM option 'Fast=1'");
   EXPECT_EQ(complaint({"-XX:"}), "Unrecognized VM option ''");
   EXPECT_EQ(complaint({""}), "Unrecognized option: ");
-  EXPECT_EQ(complaint({"-javaagent:a.jar"}), "Godwit does not implement agents yet: -javaagent:a.jar");
 }
 
 TEST(CommandLine, IgnoresUnknownOptionsWhenAsked) {
