@@ -1,3 +1,4 @@
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import jdk.jfr.ValueDescriptor;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import jdk.jfr.consumer.RecordingStream;
+import jdk.management.jfr.FlightRecorderMXBean;
 
 /** Programs that use jdk.jfr, and check what they can themselves. The first argument names a method. */
 public class ApiPrograms extends Checks {
@@ -261,6 +263,37 @@ public class ApiPrograms extends Checks {
         same(List.of(1L, 2L), numbers(events));
         only(all(events, "SystemGC"));
         tick(3);
+    }
+
+    static void repositoryRemoved() throws Exception {
+        try (Recording recording = new Recording()) {
+            recording.start();
+            tick(1);
+            read(recording);
+            Path repository = Path.of(System.getProperty("jdk.jfr.repository"));
+            try (var chunks = Files.list(repository)) {
+                for (Path chunk : chunks.toList()) Files.delete(chunk);
+            }
+            Files.delete(repository);
+            FlightRecorder.getFlightRecorder().takeSnapshot().close();
+            tick(2);
+            List<RecordedEvent> events = read(recording);
+            same(List.of(2L), numbers(events));
+            assert all(events, "DataLoss").getFirst().getLong("amount") > 0;
+        }
+    }
+
+    static void throughJmx() throws Exception {
+        FlightRecorderMXBean bean = ManagementFactory.getPlatformMXBean(FlightRecorderMXBean.class);
+        long id = bean.newRecording();
+        bean.setPredefinedConfiguration(id, "default");
+        bean.startRecording(id);
+        tick(7);
+        bean.stopRecording(id);
+        long stream = bean.openStream(id, null);
+        try (var out = Files.newOutputStream(Path.of("out.jfr"))) {
+            for (byte[] part; (part = bean.readStream(stream)) != null; ) out.write(part);
+        }
     }
 
     static void serve() throws Exception {

@@ -58,6 +58,17 @@ public class ApiTests extends Checks {
         same(List.of(), all(Run.record("+test.Tick#enabled=false", "ApiPrograms", "flatOut"), "Tick"));
     }
 
+    public static void aRemovedRepositoryIsALoss() throws Exception {
+        contains(Run.startExactly(null, "-ea", "ApiPrograms", "repositoryRemoved").finish(0).err, "is missing");
+    }
+
+    public static void recordingThroughJmx() throws Exception {
+        check("throughJmx");
+        List<RecordedEvent> events = Run.read(Run.FILE);
+        same(List.of(7L), ApiPrograms.numbers(events));
+        only(all(events, "JVMInformation"));
+    }
+
     public static void jcmdWakesJava() throws Exception {
         Run run = Run.startExactly(null, "ApiPrograms", "serve");
         run.readLine();

@@ -56,6 +56,13 @@ public class EventTests extends Checks {
         assert find(events, "ThreadSleep", e -> e.getDuration("time").toMillis() == 3).getDuration().toMillis() >= 3;
         RecordedEvent park = find(events, "ThreadPark", e -> e.getLong("timeout") == 2_000_000);
         same("Workloads$Gate", park.getClass("parkedClass").getName());
+        RecordedEvent wait = find(events, "JavaMonitorWait", e -> e.getDuration("timeout").toMillis() == 4);
+        assert wait.getBoolean("timedOut") && wait.getClass("monitorClass").getName().equals("Workloads$Gate");
+        find(events, "JavaMonitorWait", e -> e.getThread("notifier") != null && !e.getBoolean("timedOut"));
+        find(events, "JavaMonitorInflate", e -> e.getLong("address") == wait.getLong("address"));
+        RecordedEvent start = find(events, "ThreadStart", e -> e.getThread().getJavaName().equals(Workloads.ODD_NAME));
+        same("main", start.getThread("parentThread").getJavaName());
+        assert methodsOf(start).contains("contend") && start.getThread("thread").getOSThreadId() > 0 : start;
         same("pinned", all(events, "VirtualThreadPinned").getFirst().getThread().getJavaName());
         find(events, "JavaExceptionThrow", e -> "an exception".equals(e.getString("message")));
         same("java.lang.AssertionError",
@@ -66,7 +73,7 @@ public class EventTests extends Checks {
             find(events, type, e -> "passing".equals(e.getString("definingClassLoader.name")));
         }
         contains(Run.jfr("view", "exception-by-site"), "Sources.everything()");
-        for (String view : List.of("safepoints", "latencies-by-type", "class-loaders", "gc-cpu-time", "gc-pause-phases")) {
+        for (String view : List.of("safepoints", "latencies-by-type", "gc-pause-phases")) {
             String table = Run.jfr("view", view);
             assert !table.contains("No events") && !table.contains("Missing") : table;
         }

@@ -37,6 +37,12 @@ public class Sources {
         Workloads.Gate gate = new Workloads.Gate();
         synchronized (gate) {
             gate.wait(4);
+            Thread.ofPlatform().start(() -> {
+                synchronized (gate) {
+                    gate.notify();
+                }
+            });
+            gate.wait();
         }
         Workloads.contend();
         Thread.ofVirtual().name("pinned").start(Pinning::touch).join();

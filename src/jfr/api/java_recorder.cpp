@@ -90,8 +90,13 @@ void register_deferred_classes() {
 void on_initializing(const vm::ClassInitializing& event) {
   if (event.type->loader->is_boot() || !is_concrete_event_class(*event.type)) return;
   const vm::HandleScope scope;
-  defer_registration(*event.type);
-  if (has_metadata) register_deferred_classes();
+  // Not through the list if that can be helped: another thread that took it from there would wait for this one.
+  if (has_metadata) {
+    register_unless_declined(Handle(event.type->mirror()));
+  } else {
+    defer_registration(*event.type);
+    if (has_metadata) register_deferred_classes();
+  }
   if (!is_awake && has_native_recordings()) get_flight_recorder.call();
 }
 

@@ -8,8 +8,10 @@
 #include "jfr/sources/statistics.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/events.h"
+#include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/java_thread.h"
+#include "vm/threads/thread_events.h"
 
 namespace godwit::jfr {
 namespace {
@@ -24,7 +26,20 @@ std::atomic<unsigned> allocation_epoch = 0;
 
 // Threads.
 
+/// In the parent, whose stack the event has. Only the new thread knows the system's id for it.
+void record(const vm::ThreadStarting& event) {
+  const std::string name = vm::utf8_of(vm::known::thread_name.get(event.java_thread));
+  const ThreadInfo child{vm::known::thread_id.get(event.java_thread), 0, false, name, {}, /*is_partial=*/true};
+  const auto parent = vm::Thread::current().current_identity();
+  commit<"jdk.ThreadStart">(monotonic_now(), std::optional(child), CurrentStack{}, std::optional(child),
+                            info_of(parent.get()));
+}
+
 void record(const vm::ThreadStarted& event) {
+  ThreadBuffer::current().describe(*info_of(event.thread->identity().get()));
+}
+
+void record(const vm::ThreadAttached& event) {
   const auto identity = event.thread->identity();
   const std::optional<ThreadInfo> self = info_of(identity.get());
   commit<"jdk.ThreadStart">(monotonic_now(), self, RawStack(), self, info_of(nullptr));
@@ -60,6 +75,17 @@ void record(const vm::ThreadParked& park) {
 void record(const vm::ContendedMonitorEntered& event) {
   commit<"jdk.JavaMonitorEnter">(event.start, event.end - event.start, CurrentStack{}, event.monitor_class,
                                  info_of(event.previous_owner.get()), event.monitor_id);
+}
+
+void record(const vm::MonitorWaited& wait) {
+  commit<"jdk.JavaMonitorWait">(wait.start, wait.end - wait.start, CurrentStack{}, &vm::Class::of(wait.object),
+                                info_of(wait.notifier), wait.timeout_millis, wait.timed_out,
+                                vm::identity_hash(wait.object));
+}
+
+void record(const vm::MonitorQueuesMade& event) {
+  commit<"jdk.JavaMonitorInflate">(monotonic_now(), 0, CurrentStack{}, &vm::Class::of(event.object),
+                                   vm::identity_hash(event.object), event.for_wait ? "Monitor Wait" : "Monitor Enter");
 }
 
 // Classes, code and safepoints.
@@ -219,6 +245,8 @@ void configure_listeners(const Settings& settings) {
   if (!std::exchange(measures_load, wants_load) && wants_load) reset_cpu_loads();
   if (!settings[index_of("jdk.ObjectAllocationSample")].enabled || allocation_epoch == 0) ++allocation_epoch;
 
+  listen<vm::ThreadStarting>(settings, {"jdk.ThreadStart"});
+  listen<vm::ThreadAttached>(settings, {"jdk.ThreadStart"});
   listen<vm::ThreadStarted>(settings, {"jdk.ThreadStart"});
   listen<vm::ThreadEnding>(settings, {"jdk.ThreadEnd"});
   listen<vm::VirtualThreadStarted>(settings, {"jdk.VirtualThreadStart"});
@@ -226,6 +254,8 @@ void configure_listeners(const Settings& settings) {
   listen<vm::VirtualThreadPinned>(settings, {"jdk.VirtualThreadPinned"});
   listen<vm::ThreadParked>(settings, {"jdk.ThreadPark"});
   listen<vm::ContendedMonitorEntered>(settings, {"jdk.JavaMonitorEnter"});
+  listen<vm::MonitorWaited>(settings, {"jdk.JavaMonitorWait"});
+  listen<vm::MonitorQueuesMade>(settings, {"jdk.JavaMonitorInflate"});
   listen<vm::ClassDefined>(settings, {"jdk.ClassLoad"});
   listen<vm::ClassUnloaded>(settings, {"jdk.ClassUnload"});
   listen<vm::MethodCompiled>(settings, {"jdk.Compilation"});

@@ -15,6 +15,7 @@
 #include "vm/threads/monitors.h"
 #include "vm/threads/parker.h"
 #include "vm/threads/safepoint.h"
+#include "vm/threads/thread_events.h"
 
 namespace godwit::vm {
 namespace {
@@ -181,6 +182,7 @@ void adopt_current_thread(std::string_view name, Handle group, bool is_daemon) {
   }
   known::holder_daemon.set(known::thread_holder.get(java_thread.get()), is_daemon);
   take_up_life(begin_life(java_thread.get(), self.parker));
+  publish([&] { return ThreadAttached{&self}; });
 }
 
 void adopt_service_thread(std::string_view name) {
@@ -213,6 +215,7 @@ void start_java_thread(Handle java_thread) {
 void start_java_thread_with(Handle java_thread, const std::function<void()>& body) {
   Parker& parker = Parker::acquire();
   const std::size_t stack_size = stack_size_for(java_thread.get());
+  publish([&] { return ThreadStarting{java_thread.get()}; });
   gc::Slot* root = begin_life(java_thread.get(), parker);
   bool started = false;
   {

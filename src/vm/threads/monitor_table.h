@@ -24,6 +24,10 @@ struct Waiter : Pinned {
   /// For ContendedMonitorEntered, and set only if somebody wants that.
   std::shared_ptr<const ThreadIdentity> woken_by;
   Nanos queued_at = 0;
+  /// Likewise for MonitorWaited.
+  std::shared_ptr<const ThreadIdentity> notified_by;
+  Nanos waiting_since = 0;
+  std::int64_t timeout_millis = 0;
 };
 
 /// A virtual thread that has left its carrier in `monitorenter` or `wait`.
@@ -62,6 +66,7 @@ struct MonitorQueues {
   WaiterQueue entering_unmounted;
   WaiterQueue waiting;
 
+  bool empty() const { return !has_entrants() && waiting.empty(); }
   bool has_entrants() const { return !entering.empty() || !entering_unmounted.empty(); }
   WaiterQueue& entry_queue_of(const Waiter& waiter) { return waiter.thread != nullptr ? entering : entering_unmounted; }
 };

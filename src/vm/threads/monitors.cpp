@@ -11,6 +11,7 @@
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitor_table.h"
 #include "vm/threads/parker.h"
+#include "vm/threads/thread_events.h"
 #include "vm/threads/virtual_thread.h"
 
 namespace godwit::vm {
@@ -46,6 +47,7 @@ bool acquire_or_queue(Object* object, Waiter& waiter, bool has_queued_before) {
   } while (!object->status.compare_exchange_weak(
       seen, seen | kLockedBit | (is_free && !queues->has_entrants() ? 0 : kContendedBit)));
   if (is_free) return true;
+  if (!has_queued_before && queues->empty()) publish([&] { return MonitorQueuesMade{object, false}; });
   waiter.place = Place::kEntryQueue;
   if (has_queued_before) {
     queues->entry_queue_of(waiter).push_front(waiter);
@@ -211,9 +213,25 @@ void require_ownership(Object* object) {
   if (!holds_monitor(object)) throw_new(errors::kIllegalMonitorState, "current thread is not owner");
 }
 
-void join_wait_set(Object* object, Waiter& waiter) {
+void join_wait_set(Object* object, Waiter& waiter, std::int64_t timeout_millis) {
   waiter.place = Place::kWaitSet;
-  LockedQueues(object)->waiting.push_back(waiter);
+  waiter.waiting_since = now_if_wanted<MonitorWaited>();
+  waiter.timeout_millis = timeout_millis;
+  const LockedQueues queues(object);
+  if (queues->empty()) publish([&] { return MonitorQueuesMade{object, true}; });
+  queues->waiting.push_back(waiter);
+}
+
+void report_wait(Object* object, const Waiter& waiter, bool was_notified) {
+  if (waiter.waiting_since == 0) return;
+  publish([&] {
+    return MonitorWaited{object,
+                         waiter.notified_by.get(),
+                         waiter.timeout_millis,
+                         !was_notified && !is_interrupted(),
+                         waiter.waiting_since,
+                         monotonic_now()};
+  });
 }
 
 /// Returns false if the waiter has been notified, and so moved to the entry queue.
@@ -232,7 +250,7 @@ bool wait_asleep(Handle object, std::int64_t timeout_millis) {
   const Nanos deadline = is_timed ? deadline_after(timeout_millis, kNanosPerMilli) : kNever;
   Waiter waiter;
   Thread& self = *waiter.thread;
-  join_wait_set(object.get(), waiter);
+  join_wait_set(object.get(), waiter, timeout_millis);
   {
     const StatusScope status(is_timed ? JavaStatus::kTimedWaiting : JavaStatus::kWaiting);
     self.awaited_monitor = object.get();
@@ -253,13 +271,14 @@ bool wait_asleep(Handle object, std::int64_t timeout_millis) {
     sleep_to_acquire(object, waiter, false);
     report_entry(object, waiter);
   }
+  report_wait(object.get(), waiter, notified);
   return notified;
 }
 
 void wait_unmounted(Object* object, std::int64_t timeout_millis, Suspension& suspension) {
   auto* waiter = new UnmountedWaiter(object, Cause::kNotified);
   mark_waiting(Thread::current().current_thread, timeout_millis);
-  join_wait_set(object, *waiter);
+  join_wait_set(object, *waiter, timeout_millis);
   release(object);
   suspension.carry_out(waiter);
 }
@@ -316,6 +335,7 @@ void monitor_notify(Object* object, bool all) {
     queues->waiting.remove(*waiter);
     queues->entry_queue_of(*waiter).push_back(*waiter);
     object->status |= kContendedBit;
+    if (waiter->waiting_since != 0) waiter->notified_by = Thread::current().current_identity();
     if (waiter->thread == nullptr) {
       mark_notified(virtual_thread_of(*waiter));
       waiter->queued_at =
@@ -346,6 +366,7 @@ void finish_blocking(Waiter& waiter) {
   try {
     if (unmounted->cause == Cause::kEnter) return finish_entry(object, waiter, exceptions);
     publish([&] { return MonitorWaitWoken{object, is_unnotified && !is_interrupted()}; });
+    report_wait(object.get(), waiter, !is_unnotified);
     report_entry(object, waiter);
     exceptions.throw_if_any();
     if (is_unnotified) throw_if_interrupted();
