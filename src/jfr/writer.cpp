@@ -28,6 +28,16 @@ void Writer::forget(const vm::FreeingMetadata& dead) {
   chunk_.constants().forget_metadata(dead.classes, dead.loaders);
 }
 
+void Writer::help() {
+  constexpr std::size_t kBlocks = 2;
+  constexpr std::size_t kMostUnflushed = 3 * kMiB;  // Beyond that it is the disk that is behind.
+  const Locked locked(lock_);
+  if (chunk_.unflushed_size() >= kMostUnflushed) return;
+  const Nanos start = monotonic_now();
+  drain(kBlocks);
+  time_of_helpers_ += monotonic_now() - start;
+}
+
 bool Writer::collect(std::size_t most_blocks) {
   const Nanos now = monotonic_now();
   const std::uint64_t lost = ThreadBuffer::lost_bytes();
@@ -106,7 +116,7 @@ void Writer::commit_costs() {
     }
   });
   commit<"godwit.RecorderCost">(now, "JFR Writer", flush_count_, bytes_of_constants_,
-                                read_clock(CLOCK_THREAD_CPUTIME_ID));
+                                read_clock(CLOCK_THREAD_CPUTIME_ID) + time_of_helpers_);
   if (const SamplerCost sampler = sampler_cost(); sampler.ticks != 0) {
     commit<"godwit.RecorderCost">(now, "JFR Sampler", sampler.ticks, 0, sampler.time);
   }

@@ -1,7 +1,7 @@
 // Takes records from the threads' buffers and encodes them.
 //
-// The writer thread does that nearly always. The collector does it too, before it frees metadata that records may name.
-// So it has a lock, which is never held while a thread waits for the disk or for a safepoint.
+// The writer thread does that nearly always. So do a thread that outruns it, and the collector before it frees
+// metadata. So it has a lock, which is never held while a thread waits for the disk or for a safepoint.
 #pragma once
 
 #include "base/mutex.h"
@@ -22,6 +22,8 @@ class Writer : Pinned {
   /// `work` is brief.
   void with_chunk(FunctionRef<void(ChunkWriter&)> work);
   void forget(const vm::FreeingMetadata& dead);
+  /// For a safe thread that commits faster than the writer can encode and write: encodes a little in its stead.
+  void help();
 
   // For the writer thread.
 
@@ -50,6 +52,7 @@ class Writer : Pinned {
   ChunkWriter chunk_ GW_GUARDED_BY(lock_);
   const Nanos wall_offset_ = chunk_.wall_time_of(0);
   std::atomic<Nanos> chunk_start_ = 0;
+  std::atomic<Nanos> time_of_helpers_ = 0;
 
   std::uint64_t first_flush_size_ = 0;
   std::uint64_t reported_loss_ = 0;

@@ -99,6 +99,7 @@ Layout read_fields(EventClass& event, Handle event_type) {
     }
   }
   event.holds_secrets = layout.name == "jdk.ProcessStart";
+  event.needs_copies = event.holds_secrets || std::ranges::count(event.encodings, Encoding::kThread) != 0;
   return layout;
 }
 

@@ -46,6 +46,7 @@ struct EventClass {
   bool has_stack = false;
   bool is_throttled = false;
   bool holds_secrets = false;
+  bool needs_copies = false;  // Of secrets, or of threads.
   std::vector<vm::Field*> fields;
   /// What each holds, in the same order.
   std::vector<Encoding> encodings;

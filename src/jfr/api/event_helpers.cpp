@@ -1,5 +1,6 @@
 // What the generated bodies of an event class leave to C++.
 #include "jfr/api/event_bodies.h"
+#include "jfr/control/controller.h"
 #include "jfr/events/commit.h"
 #include "jfr/sources/library_events.h"
 #include "jfr/sources/redaction.h"
@@ -47,7 +48,7 @@ struct Copies {
   std::vector<std::string> redacted;
 
   Copies(const EventClass& event, const Word* values) {
-    for (std::size_t index = 0; index < event.encodings.size(); ++index) {
+    for (std::size_t index = 0; event.needs_copies && index < event.encodings.size(); ++index) {
       const Encoding encoding = event.encodings[index];
       auto* object = pointer_to<Object>(values[index]);
       if (encoding == Encoding::kThread && object != nullptr) threads.push_back(identity_of(object));
@@ -110,14 +111,16 @@ Word write_event(vm::Method& helper, const Word* arguments) {
   const Copies copies(event, values);
 
   const auto cost = [&] { return timed_from == 0 ? 0 : kTimedShare * (monotonic_now() - timed_from); };
+  const Word* end_before = buffer->end;
   buffer->append_with(event.id, cost, [&](auto& sink) {
     sink.put(arguments[0]);
     if (event.has_duration) sink.put(arguments[1]);
     if (event.has_stack) sink.put(stack.raw());
     put_fields(sink, event, values, copies);
   });
-  if (ThreadBuffer::is_crowded()) [[unlikely]] {
+  if (buffer->end != end_before && ThreadBuffer::is_crowded()) [[unlikely]] {
     const vm::BlockedScope blocked;
+    Controller::get().writer().help();
     ThreadBuffer::wait_for_room();
   }
   return 0;

@@ -48,8 +48,9 @@ class ThreadBuffer : Pinned {
   /// `wake` is called by committing threads, so it takes no lock.
   static void on_backlog(void (*wake)());
 
-  /// A thread that can wait without holding up safepoints asks this after a commit, and then calls the next.
-  static bool is_crowded() { return backlog_.load(std::memory_order_relaxed) >= kMaxBacklog / 2; }
+  /// A thread that can wait without holding up safepoints asks this after it has filled a block. If so, it helps the
+  /// writer and calls the next.
+  static bool is_crowded() { return backlog_.load(std::memory_order_relaxed) >= 4 * kWakeBacklog; }
   static void wait_for_room() { wait_for_backlog_below(kMaxBacklog / 2); }
 
   /// The size of all the records that were ever dropped.

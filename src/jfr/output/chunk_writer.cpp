@@ -31,6 +31,12 @@ ChunkWriter::ChunkWriter() : origin_(monotonic_now()), wall_offset_(wall_clock_n
 }
 
 void ChunkWriter::define(TypeId id, Layout layout) {
+  constexpr std::array kJavaStart{Encoding::kRawInstant, Encoding::kRawDuration, Encoding::kEventThread,
+                                  Encoding::kStackTrace};
+  std::vector<Layout::Step>& steps = layout.steps;
+  const auto ends = std::ranges::mismatch(kJavaStart, steps, {}, {}, &Layout::Step::encoding);
+  layout.has_java_start = ends.in1 == kJavaStart.end();
+  if (layout.has_java_start) steps.erase(steps.begin(), ends.in2);
   if (id >= layouts_.size()) layouts_.resize(id + 1);
   layouts_[id] = std::make_unique<Layout>(std::move(layout));
 }
@@ -81,15 +87,35 @@ void ChunkWriter::add_descriptions(std::span<const Word> records) {
   }
 }
 
+[[gnu::always_inline]] inline void ChunkWriter::add_thread(Owner& owner, ByteCursor& out) {
+  if (owner.key == 0) [[unlikely]]
+    owner.key = constants_.thread_key(RecordReader(owner.record.data()).thread());
+  out.number(owner.key);
+}
+
+[[gnu::always_inline]] inline void ChunkWriter::add_stack(RawStack stack, ByteCursor& out) {
+  out.number(stack.empty() ? 0 : constants_.stack_key(stack));
+}
+
 [[gnu::always_inline]] inline void ChunkWriter::add_fields(const Layout& layout, RecordReader values, Owner& owner,
                                                            ByteCursor& out) {
+  if (layout.has_java_start) {
+    out.number(tick_scale_.instant_of(static_cast<Nanos>(values.word())) - origin_);
+    out.number(tick_scale_.duration_of(static_cast<Nanos>(values.word())));
+    add_thread(owner, out);
+    add_stack(values.words(), out);
+  }
   for (const Layout::Step step : layout.steps) {
+    // The commonest two, which a test reaches sooner than a jump table does.
+    if (step.encoding == Encoding::kInt || step.encoding == Encoding::kLong) {
+      const Word value = values.word();
+      out.number(step.encoding == Encoding::kInt ? static_cast<std::uint32_t>(value) : value);
+      continue;
+    }
     switch (step.encoding) {
       case Encoding::kByte: out.byte(values.word()); break;
       case Encoding::kShort: out.number(static_cast<std::uint16_t>(values.word())); break;
-      case Encoding::kInt: out.int32(values.word()); break;
-      case Encoding::kConstant:
-      case Encoding::kLong: out.number(values.word()); break;
+      case Encoding::kConstant: out.number(values.word()); break;
       case Encoding::kFloat: out.big_endian(values.word(), sizeof(float)); break;
       case Encoding::kDouble: out.big_endian(values.word(), sizeof(double)); break;
       case Encoding::kInstant: out.number(values.word() - origin_); break;
@@ -101,15 +127,8 @@ void ChunkWriter::add_descriptions(std::span<const Word> records) {
         for (const Word value : values.words()) out.number(value);
         break;
       case Encoding::kString: out.string(values.any_text()); break;
-      case Encoding::kEventThread:
-        if (owner.key == 0) owner.key = constants_.thread_key(RecordReader(owner.record.data()).thread());
-        out.number(owner.key);
-        break;
-      case Encoding::kStackTrace: {
-        const RawStack stack = values.words();
-        out.number(stack.empty() ? 0 : constants_.stack_key(stack));
-        break;
-      }
+      case Encoding::kEventThread: add_thread(owner, out); break;
+      case Encoding::kStackTrace: add_stack(values.words(), out); break;
       default: {
         RecordReader rest = values;  // So that `values` need not live in memory.
         out.number(key_for(step, rest));

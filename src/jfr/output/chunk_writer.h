@@ -26,6 +26,9 @@ struct Layout {
   std::string name;
   std::vector<Step> steps;
   bool is_constant = false;
+  /// Whether the four fields with which Java's events begin have been taken off `steps`, to be encoded with no
+  /// dispatch.
+  bool has_java_start = false;
 
   std::uint64_t count = 0;
   std::uint64_t bytes = 0;
@@ -75,6 +78,8 @@ class ChunkWriter {
   };
 
   void add_fields(const Layout& layout, RecordReader values, Owner& owner, ByteCursor& out);
+  void add_thread(Owner& owner, ByteCursor& out);
+  void add_stack(RawStack stack, ByteCursor& out);
   Key key_for(Layout::Step step, RecordReader& values);
   void add_constant(TypeId pool, RecordReader values, std::size_t words, Owner& owner);
   void add_checkpoint(Nanos now, Flush kind);

@@ -20,8 +20,12 @@ struct ByteCursor {
   void byte(std::uint8_t value) { *top++ = static_cast<char>(value); }
 
   /// Seven bits to a byte, low bits first. A ninth byte holds eight.
-  void number(std::uint64_t value) {
+  [[gnu::always_inline]] void number(std::uint64_t value) {
     if (value < 0x80) return byte(value);
+    if (value < 0x4000) {
+      byte(value | 0x80U);
+      return byte(value >> 7U);
+    }
     // Spreads 56 bits over eight bytes in three steps, with no branch on the length.
     std::uint64_t spread = (value & 0x00FF'FFFF'F000'0000) << 4U | (value & 0x0FFF'FFFF);
     spread = (spread & 0x0FFF'C000'0FFF'C000) << 2U | (spread & 0x0000'3FFF'0000'3FFF);

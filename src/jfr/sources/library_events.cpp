@@ -12,8 +12,6 @@ namespace {
 using vm::kBuiltin;
 using vm::Object;
 
-constinit vm::KnownField<Object*> string_value{"java/lang/String", "value"};
-constinit vm::KnownField<bool> string_is_utf16{"java/lang/String", "coder"};
 constinit vm::KnownField<Nanos> sleep_start{"jdk/internal/event/Event", "startTime"};
 constinit vm::KnownField<Nanos> sleep_time{"jdk/internal/event/ThreadSleepEvent", "time"};
 
@@ -130,12 +128,6 @@ void active_setting(Nanos time, TypeId type, Object* name, Object* value) {
 }
 
 }  // namespace
-
-Text text_of(Object* string) {
-  if (string == nullptr) return {};
-  const std::span<char> bytes = static_cast<vm::Array*>(string_value.get(string))->elements<char>();
-  return {string_is_utf16.get(string) ? Text::Form::kUtf16 : Text::Form::kLatin1, {bytes.data(), bytes.size()}};
-}
 
 void commit_exception_count() { commit<"jdk.ExceptionStatistics">(monotonic_now(), throwable_count.load()); }
 

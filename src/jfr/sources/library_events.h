@@ -5,7 +5,7 @@
 #pragma once
 
 #include "jfr/events/record.h"
-#include "vm/classes/class.h"
+#include "vm/objects/known.h"
 
 namespace godwit::jfr {
 
@@ -14,7 +14,14 @@ void register_library_events();
 
 void commit_exception_count();
 
+inline constinit vm::KnownField<vm::Object*> string_value{"java/lang/String", "value"};
+inline constinit vm::KnownField<bool> string_is_utf16{"java/lang/String", "coder"};
+
 /// Of a java.lang.String, or of null. It points into the heap, and so is valid until the next safepoint.
-Text text_of(vm::Object* string);
+[[gnu::always_inline]] inline Text text_of(vm::Object* string) {
+  if (string == nullptr) return {};
+  const std::span<char> bytes = static_cast<vm::Array*>(string_value.get(string))->elements<char>();
+  return {string_is_utf16.get(string) ? Text::Form::kUtf16 : Text::Form::kLatin1, {bytes.data(), bytes.size()}};
+}
 
 }  // namespace godwit::jfr
