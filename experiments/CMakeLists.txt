@@ -2,6 +2,19 @@
 # the usual VM with the folder's files linked in. A file whose path is also one of src/ takes that file's place, and
 # events.inc adds entries to the recorder's schema.
 
+# Writes under the folder a copy of the recorder's schema whose table ends with the events.
+function(extend_schema events folder)
+  set(header jfr/events/schema.h)
+  set(table_end "};\n// clang-format on")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${header})
+  file(READ ${PROJECT_SOURCE_DIR}/src/${header} schema)
+  string(REPLACE "${table_end}" "#include \"${events}\"\n${table_end}" extended "${schema}")
+  if(extended STREQUAL schema)
+    message(FATAL_ERROR "The end of the table in ${header} was not found")
+  endif()
+  file(CONFIGURE OUTPUT ${folder}/${header} CONTENT "@extended@" @ONLY)
+endfunction()
+
 function(add_experiment name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${name}/*.cpp)
   if(NOT files)
@@ -25,7 +38,8 @@ function(add_experiment name)
   set(target experiment_${name})
   add_library(${target} SHARED ${files} ${usual})
   if(has_events)
-    target_compile_definitions(${target} PRIVATE GODWIT_MORE_EVENTS="${events}")
+    extend_schema(${events} ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    target_include_directories(${target} BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})
   endif()
   foreach(property LINK_LIBRARIES LINK_OPTIONS LINK_DEPENDS)
     get_target_property(value jvm ${property})

@@ -21,6 +21,11 @@ foreach(mode int mixed comp)
          ${GODWIT_LAUNCHER} -XXaltjvm=divisors -Xbatch -X${mode} -cp ${classes} Divide)
 endforeach()
 
+prints(initializers "Class Initialization.*java.util.Formatter"
+       sh -c [["$0" -XXaltjvm=initializers -XX:StartFlightRecording:filename=init.jfr -cp "$1" startup.Format &&
+               "$2" view --width 200 godwit.ClassInitialization init.jfr]]
+       ${GODWIT_LAUNCHER} ${PROJECT_BINARY_DIR}/bench ${GODWIT_JDK}/bin/jfr)
+
 if(TARGET image)
   prints(has_an_image Hello ${GODWIT_LAUNCHER} -XXaltjvm=slower -Xshare:on -cp ${PROJECT_BINARY_DIR}/bench startup.Hello)
 endif()

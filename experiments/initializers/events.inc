@@ -1,0 +1,3 @@
+{kEvent, "godwit.ClassInitialization", "Class Initialization",
+ {kStartTime, kEventThread, kStackTrace, {kClass, "initializedClass", "Initialized Class"}},
+ "Java Virtual Machine/Class Loading"},
