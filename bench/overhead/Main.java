@@ -110,7 +110,7 @@ public final class Main {
     // One round is taken whatever the budget, and another only if it is likely to fit.
     private void takeRounds(Trial trial, BooleanSupplier hasSeenEnough) throws IOException, InterruptedException {
         Progress progress = new Progress();
-        trial.warmUp(progress.at("warming up"));
+        if (options.warmsUp) trial.warmUp(progress.at("warming up"));
         double start = elapsedSeconds();
         for (int round = 1; round <= options.rounds; round++) {
             trial.round(progress.at("%d s, round %d".formatted((long) elapsedSeconds(), round)));

@@ -11,8 +11,8 @@ record Mode(String name, String recording, List<String> options) {
     static final Mode DEFAULT = recording("default", "settings=default");
     static final Mode PROFILE = recording("profile", "settings=profile");
     /** So many events that the cost of one can be measured in a short run. */
-    static final Mode DENSE = recording("dense", "settings=profile,jdk.ThreadPark#threshold=0ms,"
-            + "jdk.JavaMonitorEnter#threshold=0ms,jdk.JavaMonitorWait#threshold=0ms");
+    static final Mode DENSE = recording("dense", "settings=profile,jdk.JavaExceptionThrow#throttle=off,"
+            + "jdk.ThreadPark#threshold=0ms,jdk.JavaMonitorEnter#threshold=0ms,jdk.JavaMonitorWait#threshold=0ms");
     static final Mode COUNTERS = new Mode("counters", DEFAULT.recording, List.of("-XX:+CountInvocations"));
     static final List<Mode> BUILT_IN = List.of(OFF, DEFAULT, PROFILE, DENSE, COUNTERS);
 

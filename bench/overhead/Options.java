@@ -41,6 +41,7 @@ final class Options {
             For a measurement and for compare:
               --budget SECONDS    time to measure for (60; 300 for compare)
               --rounds N          stop after so many rounds; without --budget, however long they take
+              --no-warm-up        count the first round too, where runs are long
               --timeout SECONDS   after which one run is an error (600)
               --varying REGEX     lines of the program's output that may differ from run to run
               --json FILE         write every sample and ratio
@@ -59,6 +60,7 @@ final class Options {
     boolean cpuTimeSuffices;
     double budgetSeconds;
     int rounds;
+    boolean warmsUp = true;
     double timeoutSeconds = 600;
     Path json;
     Path html;
@@ -105,6 +107,7 @@ final class Options {
             case "--threshold" -> threshold = arguments.amount("%") / 100;
             case "--budget" -> budgetSeconds = arguments.amount("s");
             case "--rounds" -> rounds = arguments.count();
+            case "--no-warm-up" -> warmsUp = false;
             case "--timeout" -> timeoutSeconds = arguments.amount("s");
             case "--json" -> json = writable(Path.of(arguments.value()));
             case "--html" -> html = writable(Path.of(arguments.value()));
@@ -164,7 +167,7 @@ final class Options {
 
     private void chooseWorkloads() throws IOException {
         if (program == null) {
-            workloads = Loads.choose(workloadNames, Math.max(size, 1));
+            workloads = Loads.choose(workloadNames == null && isGate ? Loads.STEADY : workloadNames, Math.max(size, 1));
             return;
         }
         if (program.isEmpty()) throw new Failure("-- must be followed by the arguments for java");

@@ -18,13 +18,15 @@ public final class CommandTests {
         String table = measure(0, "work", "--rounds=2", "--json=out.json", "--html=out.html");
         for (String view : List.of(table, read("out.json"), read("out.html"))) {
             assertHas(view, "Wall time", "CPU time", "Peak memory", "Longest pause", "Events written", "Bytes written",
-                    "default / off", "profile / off", "profile / default");
+                    "default / off", "profile / off", "profile / default", "by its own account");
         }
         Report stored = Archive.read(Scratch.file("out.json"));
         assert stored.results().samples().size() == 6;
         assert stored.vms().getFirst().isGodwit() && stored.origin().cores() > 0;
         for (Sample sample : stored.results().samples()) {
             assert sample.figures().get(Sample.MEMORY) > 1e6;
+            assert Breakdown.COST_COUNT.of("jdk.GarbageCollection", sample) <= Breakdown.EVENTS.of("jdk.GarbageCollection", sample);
+            assert Breakdown.COST_SECONDS.total(sample) > 0 != sample.configuration().name().equals("off");
             assert sample.figures().containsKey("events/jdk.GarbageCollection") != sample.configuration().name().equals("off");
         }
         assert table.endsWith(run(0, "show", "out.json"));
@@ -33,6 +35,17 @@ public final class CommandTests {
     public static void setsHotSpotBesideGodwit() throws Exception {
         assertHas(measure(0, "work", "--rounds=1", "--vm=godwit", "--vm=hotspot", "--modes=off,default"),
                 "godwit default / godwit off", "hotspot default / hotspot off", "hotspot off / godwit off");
+    }
+
+    public static void takesASettingsFile() throws Exception {
+        Files.writeString(Scratch.file("my, own.jfc"), """
+                <configuration version="2.0">
+                  <event name="jdk.GarbageCollection"><setting name="enabled">true</setting></event>
+                </configuration>
+                """);
+        measure(0, "work", "--rounds=1", "--no-warm-up", "--jfc=my, own.jfc", "--json=out.json");
+        List<String> types = Breakdown.EVENTS.namesIn(Archive.read(Scratch.file("out.json")).results());
+        assert types.contains("jdk.GarbageCollection") && !types.contains("jdk.GCPhasePause") : types;
     }
 
     public static void namesStayTextAndSecretsStayOut() throws Exception {
