@@ -95,8 +95,9 @@ void socket_write(Nanos start, Nanos duration, Object* host, Object* address, st
 void trace_throwable(Object* mirror, Object* message) {
   throwable_count.fetch_add(1, std::memory_order_relaxed);
   if (!is_enabled<"jdk.JavaExceptionThrow">()) return;
+  // The throttle turns away nearly all of a flood. The kernel's last tick is precise enough for it, and far cheaper.
+  if (!ActiveSettings::admit(index_of("jdk.JavaExceptionThrow"), read_clock(CLOCK_MONOTONIC_COARSE))) return;
   const Nanos now = monotonic_now();
-  if (!ActiveSettings::admit(index_of("jdk.JavaExceptionThrow"), now)) return;
   commit<"jdk.JavaExceptionThrow">(now, CurrentStack{1}, text_of(message), &vm::Class::from_mirror(mirror));
 }
 
