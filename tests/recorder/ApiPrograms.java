@@ -274,7 +274,6 @@ public class ApiPrograms extends Checks {
             try (var chunks = Files.list(repository)) {
                 for (Path chunk : chunks.toList()) Files.delete(chunk);
             }
-            Files.delete(repository);
             FlightRecorder.getFlightRecorder().takeSnapshot().close();
             tick(2);
             List<RecordedEvent> events = read(recording);
