@@ -108,7 +108,7 @@ public final class Committing {
         }
     }
 
-    /** The stack also has Thread's two frames and two lambdas. */
+    /** Below these calls lie Thread.run, two lambdas and their hidden frames. */
     static void tracedBelow(int calls) {
         if (calls > 0) {
             tracedBelow(calls - 1);
