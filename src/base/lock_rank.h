@@ -18,6 +18,7 @@ enum class LockRank : std::uint8_t {
   kTiering,       // The compiler's queue, and its record of each method.
   kDependencies,  // Which methods are overridden, and the compiled code that assumed otherwise.
   kAgents,        // What agents have set, or one of their tables of tags.
+  kCounters,      // Which counters belong to which method.
   kCollector,     // The collector's driver state.
   kLeaf,          // Nothing is taken under one of these, except by a barrier.
   kRegions,       // The region allocator and the mark queue. Last, since a barrier may run under any lock.

@@ -57,6 +57,9 @@ struct Options {
   bool system_assertions = false;
   std::vector<AssertionRule> assertion_rules;  // A later one overrides an earlier one for the same name.
   bool verbose_class = false;
+  bool count_invocations = false;
+  bool print_invocations = false;
+  std::uint64_t counter_preset = 0;
   Sharing sharing = Sharing::kAuto;
   std::string image_folder;
   std::optional<ImagePart> image_to_write;

@@ -7,6 +7,7 @@
 #include "vm/classes/resolution.h"
 #include "vm/code/site_linking.h"
 #include "vm/code/tiering.h"
+#include "vm/counters/invocations.h"
 #include "vm/frames/frame.h"
 #include "vm/frames/transfer.h"
 #include "vm/objects/allocation.h"
@@ -52,6 +53,12 @@ Operation current_operation() {
   return {body, body.code.ops[position.op]};
 }
 
+void leave_compiled_code(Word result) {
+  const vm::CounterId owed = newest_frame().safepoint().owed;
+  if (owed != vm::CounterId::kNone) Thread::current().counters.add(owed);
+  vm::deoptimize(result);
+}
+
 Object* make_fault(Check check) {
   vm::InterpretedFrame& frame = newest_frame().interpreted();
   const auto input = [&](int index) { return frame.slots()[frame.op->inputs[index]]; };
@@ -95,6 +102,9 @@ Word run_vm_function(Thread& thread, VmFunction function) {
 }
 
 Word run_native_body(Thread& thread, vm::Method& method) {
+  if (thread.counters.array != nullptr) [[unlikely]] {
+    vm::count_native_call(method, thread.counters);
+  }
   return guarded(thread,
                  [&] { return method.native_body.load(std::memory_order_relaxed)(method, thread.arguments.data()); });
 }
@@ -143,7 +153,7 @@ void monitor_exit(Object* object) {
   if (!vm::monitor_exit(object)) vm::throw_new(errors::kIllegalMonitorState, "current thread is not owner");
 }
 
-void deoptimize() { vm::deoptimize(0); }
+void deoptimize() { leave_compiled_code(0); }
 
 Word deoptimize_on_return(Word result) {
   // The safepoint belongs to the call before the patched one.
@@ -152,7 +162,7 @@ Word deoptimize_on_return(Word result) {
   const vm::Frame frame = newest_frame();
   // Leaving at every visit would let no frame get past its first safepoint.
   if (frame.code().is_retired() || !options().deoptimize_a_lot || std::has_single_bit(++frame.safepoint().visits)) {
-    vm::deoptimize(result);
+    leave_compiled_code(result);
   } else {
     return_address += vm::CompiledCode::kPatchSize;
   }

@@ -12,6 +12,7 @@
 #include "jfr/leaks/leaks.h"
 #include "jfr/sources/library_events.h"
 #include "jfr/sources/listeners.h"
+#include "jfr/sources/methods.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/events.h"
 
@@ -77,6 +78,7 @@ void start() {
   }
   Stack::max_depth = recorder_options.stack_depth;
   start_listeners();
+  start_method_events();
   prepare_leak_sampler();
   start_recordings();
   Channel<vm::VmStarted>::subscribe(on_vm_started);

@@ -9,8 +9,10 @@
 #include "jit/builder/inlining.h"
 #include "jit/code_writer.h"
 #include "jit/graph/cleanup.h"
+#include "jit/graph/count_merging.h"
 #include "jit/method_names.h"
 #include "vm/code/dependencies.h"
+#include "vm/counters/invocations.h"
 #include "vm/events.h"
 #include "vm/probes/probe.h"
 
@@ -51,6 +53,7 @@ bool run_passes(const BuildRequest& request, vm::CompiledCode& code) {
   const std::uint32_t probe_epoch = vm::probe_epoch();
   const std::unique_ptr<Graph> graph = build_graph(request);
   clean_up(*graph);
+  if (vm::counts_invocations()) merge_counts(*graph);
   graph->root_everything(code.roots);
   write_code(*graph, code, is_listed ? &listing : nullptr);
 

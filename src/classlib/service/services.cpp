@@ -10,6 +10,7 @@
 #include "classlib/service/thread_dump.h"
 #include "classlib/service/thread_snapshot.h"
 #include "classlib/system/registration.h"
+#include "vm/counters/invocations.h"
 #include "vm/events.h"
 #include "vm/hooks.h"
 #include "vm/objects/known.h"
@@ -36,6 +37,7 @@ vm::Object* add_agent_properties(vm::Handle properties) {
 void register_services() {
   register_commands();
   register_library_commands();
+  vm::start_counting();
   register_thread_snapshots();
   register_perf_data_builtins();
   register_builtins("jdk/internal/vm/VMSupport", {{"initAgentProperties", vm::kBuiltin<add_agent_properties>}});

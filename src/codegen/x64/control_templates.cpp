@@ -23,6 +23,14 @@ void poll(Emitter& e) {
   e.as.jmp(done);
 }
 
+void count(Emitter& e) {
+  const Operand counter = e.immediate();
+  e.as.mov(rax, GW_THREAD(counters.array));
+  if (counter.isImm()) return static_cast<void>(e.as.add(word_at(rax, counter.as<Imm>().value() * kWordSize), 1));
+  e.as.move(x86::ecx, counter);
+  e.as.add(x86::qword_ptr(rax, rcx, 3), 1);
+}
+
 void branch(Emitter& e, CondCode condition) {
   const Gp left = sized(e.gp(0), e.type);
   if (e.constant(1) == 0) {
@@ -189,6 +197,7 @@ bool emit_control_operation(Emitter& e) {
       poll<slow::poll>(e);
       e.count(offsetof(vm::Body, back_edges), kVmFunction<slow::loop_is_hot>);
       break;
+    case Opcode::kCount: count(e); break;
     case Opcode::kSwitch: pick_case(e); break;
     case Opcode::kReturn: return_value(e); break;
     case Opcode::kReturnVoid: e.leave(); break;

@@ -104,13 +104,7 @@ Layout read_fields(EventClass& event, Handle event_type) {
 }
 
 bool is_setting_definition(const vm::Method& method) {
-  const vm::Bytes annotations = method.info->reflection->annotations;
-  const vm::ConstantPool& pool = method.holder->file->pool;
-  for (std::size_t place = 2; place + 1 < annotations.size(); ++place) {
-    const vm::PoolIndex index = annotations[place] << 8U | annotations[place + 1];
-    if (pool.tag(index) == vm::Tag::kUtf8 && pool.utf8(index) == "Ljdk/jfr/SettingDefinition;") return true;
-  }
-  return false;
+  return vm::has_annotation(*method.info->reflection, method.holder->file->pool, "Ljdk/jfr/SettingDefinition;");
 }
 
 /// Java made the settings in the order in which it met their methods.

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "jfr/events/method_filter.h"
 
 namespace godwit::jfr {
 namespace {
@@ -86,6 +87,7 @@ bool apply_choice(const Type& event, const Parameter& choice, EventSettings& set
   } else if (setting == "cutoff" && event.tuning.has_cutoff) {
     settings.cutoff = choice.limit();
   } else if (setting == "filter" && event.tuning.has_filter) {
+    [[maybe_unused]] const MethodFilter checked(choice.value);
     settings.filter = choice.value;
   } else {
     return false;

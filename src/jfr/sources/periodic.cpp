@@ -4,6 +4,7 @@
 
 #include "jfr/sources/library_events.h"
 #include "jfr/sources/machine.h"
+#include "jfr/sources/methods.h"
 #include "jfr/sources/statistics.h"
 
 namespace godwit::jfr {
@@ -34,6 +35,8 @@ constexpr Task kTasks[] = {
     {"jdk.ClassLoaderStatistics", commit_loader_statistics},
     {"jdk.ClassLoadingStatistics", commit_class_counts, true},
     {"jdk.JavaThreadStatistics", commit_thread_counts, true},
+    {"jdk.MethodTiming", commit_method_timings, true},
+    {"godwit.MethodCounter", commit_method_counters, true},
     {"jdk.ExceptionStatistics", commit_exception_count, true},
 };
 

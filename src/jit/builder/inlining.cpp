@@ -35,7 +35,9 @@ std::size_t executed_size(vm::Body& body, std::size_t limit) {
     const vm::OpIndex index = unvisited.back();
     unvisited.pop_back();
     const vm::Op& op = code.ops[index];
-    if (op.code != vm::Opcode::kMove && op.code != vm::Opcode::kConst && op.code != vm::Opcode::kProbe) ++size;
+    if (op.code != vm::Opcode::kMove && op.code != vm::Opcode::kCount && op.code != vm::Opcode::kConst &&
+        op.code != vm::Opcode::kProbe)
+      ++size;
     code.for_each_successor(index, [&](vm::OpIndex next) {
       if (seen[next]) return;
       if (op.has(vm::Trait::kCounts) &&

@@ -78,6 +78,7 @@ class MethodReader {
   void read_allocation(Node* link);
   void read_type_test(Node* link);
   void read_effect();
+  void add_count(vm::CounterId counter);
   void read_probe(Node* link);
   Node* link();
   Node* length_of(Node* array);
@@ -93,7 +94,8 @@ class MethodReader {
   vm::Method* devirtualize(vm::Method& resolved, const Node* receiver);
   void call_by_profile(vm::Method& resolved, std::span<Node* const> arguments, std::vector<Edge>& results);
   void call_exact(vm::Method& method, std::span<Node* const> arguments, std::vector<Edge>& results);
-  void call_routine(const vm::Routine& routine, std::span<Node* const> arguments, std::vector<Edge>& results);
+  void call_routine(const vm::Method& method, const vm::Routine& routine, std::span<Node* const> arguments,
+                    std::vector<Edge>& results);
   void add_call(Opcode code, Node* target, std::span<Node* const> arguments, std::vector<Edge>& results);
   void finish_call(std::vector<Edge> results);
   bool should_inline(vm::Method& callee) const;

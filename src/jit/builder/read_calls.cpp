@@ -8,6 +8,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/counters/invocations.h"
 
 namespace godwit::jit {
 
@@ -31,7 +32,7 @@ void MethodReader::read_call(Node* link) {
     return finish_call(std::move(results));
   }
   Method& resolved = *pointer_to<Method>(link->bits);
-  if (fold_library_call(resolved, arguments)) return;
+  if (fold_library_call(resolved, arguments)) return add_count(counter_of(resolved, vm::Counted::kCalls));
   if (Method* exact = selects ? devirtualize(resolved, arguments.front()) : &resolved) {
     call_exact(*exact, arguments, results);
   } else {
@@ -133,14 +134,14 @@ bool MethodReader::should_inline(Method& callee) const {
 void MethodReader::call_exact(Method& method, std::span<Node* const> arguments, std::vector<Edge>& results) {
   const vm::Routine* routine = options().intrinsics ? vm::find_routine(method) : nullptr;
   if (routine != nullptr && (!routine->may_decline || may_speculate()))
-    return call_routine(*routine, arguments, results);
+    return call_routine(method, *routine, arguments, results);
   if (!should_inline(method)) return add_call(Opcode::kInvokeExact, writer_.address(&method), arguments, results);
   std::vector<Edge> returns = MethodReader(reading_, *method.body, this).read_inlined(arguments);
   std::move(returns.begin(), returns.end(), std::back_inserter(results));
   move_to(index_);
 }
 
-void MethodReader::call_routine(const vm::Routine& routine, std::span<Node* const> arguments,
+void MethodReader::call_routine(const Method& method, const vm::Routine& routine, std::span<Node* const> arguments,
                                 std::vector<Edge>& results) {
   std::vector<Node*> in(arguments.begin(), arguments.end());
   in.push_back(writer_.constant(Type::kLong, address_of(routine.function)));
@@ -148,6 +149,7 @@ void MethodReader::call_routine(const vm::Routine& routine, std::span<Node* cons
   if (routine.may_decline) {
     add_guard(Opcode::kIfEq, Type::kLong, result, writer_.constant(Type::kLong, vm::Routine::kDeclined), true);
   }
+  add_count(counter_of(method, vm::Counted::kCalls));
   if (routine.effect == vm::Effect::kWritesArrays) {
     for (int type = 0; type < vm::kTypeCount; ++type) writer_.note_store(memory_group_of(static_cast<Type>(type)));
   }

@@ -26,6 +26,7 @@ void MethodReader::read_operation() {
       if (caller_ == nullptr) with_safepoint(writer_.add(Opcode::kEnter, Type::kVoid));
       return;
     case Opcode::kLoop: with_safepoint(writer_.add(Opcode::kLoop, Type::kVoid)); return;
+    case Opcode::kCount: return add_count(static_cast<vm::CounterId>(op().immediate()));
     case Opcode::kGoto: return go_to(body_.code.target_of(index_));
     case Opcode::kSwitch: return read_switch();
     case Opcode::kReturn:
@@ -64,6 +65,10 @@ void MethodReader::read_operation() {
   if (op().has(Trait::kCalls)) return read_call(linked);
   if (op().has(Trait::kJumps)) return read_branch();
   op().has(Trait::kPure) ? read_arithmetic() : read_effect();
+}
+
+void MethodReader::add_count(vm::CounterId counter) {
+  if (counter != vm::CounterId::kNone) writer_.add(Opcode::kCount, Type::kVoid)->bits = static_cast<Word>(counter);
 }
 
 /// The site's value. If the site has never run, this may end the block instead.

@@ -78,7 +78,7 @@ struct Node {
   std::uint8_t checks;
   std::uint32_t id;
   std::span<Node*> inputs;
-  /// A Const's bits, a Parameter's number, a Switch's immediate or a Link's Site.
+  /// A Const's bits, a Parameter's number, the immediate of a Switch or a Count, or a Link's Site.
   Word bits;
   /// Null for a Const, which belongs to no block and is made where it is used.
   Block* block;
@@ -104,6 +104,8 @@ struct Node {
   /// An allocation that is no longer made. Only states name it.
   bool is_removed;
   Node* replacement;
+  /// What its exit has to count: see count_merging.h.
+  vm::CounterId owed;
 
   bool has(vm::Trait trait) const { return about(code).has(trait); }
   ValueKind kind() const { return vm::kind_of(result); }

@@ -43,6 +43,7 @@ Location TableWriter::location_of(const Node* value, const Node& at, std::size_t
 void TableWriter::add_safepoint(const Node& node, vm::Safepoint::Kind kind) {
   vm::Safepoint safepoint{};
   safepoint.kind = kind;
+  safepoint.owed = node.owed;
   safepoint.position = node.state->position;
   safepoint.values_begin = code_.values.size();
   safepoint.references_begin = code_.references.size();

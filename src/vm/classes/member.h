@@ -13,6 +13,7 @@ namespace godwit::vm {
 class Class;
 struct Body;
 struct Method;
+enum class CounterId : std::uint32_t;
 
 struct Field {
   Class* holder;
@@ -51,6 +52,8 @@ struct Method {
   /// Whether a loaded class has replaced this method in a vtable. Set through `note_overridden` alone.
   std::atomic<bool> overridden;
   std::atomic<NativeBody> native_body;
+  /// Of the calls of that, if they are counted.
+  std::atomic<CounterId> native_calls;
   /// The C function of a JNI method, once it is bound.
   std::atomic<void*> jni_function;
 

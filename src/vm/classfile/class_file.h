@@ -167,6 +167,9 @@ struct ReflectionInfo {
   std::span<const PoolIndex> exceptions;
 };
 
+/// Among those that are visible at run time.
+bool has_annotation(const ReflectionInfo& info, const ConstantPool& pool, std::string_view descriptor);
+
 struct MemberInfo {
   std::string_view name;
   std::string_view descriptor;

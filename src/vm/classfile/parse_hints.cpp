@@ -56,20 +56,33 @@ class AnnotationReader {
   Bytes rest_;
 };
 
-}  // namespace
-
-Flags<Hint> hints_in(Bytes annotations, const ConstantPool& pool) {
-  Flags<Hint> hints;
+template <typename Visit>
+void for_each_annotation(Bytes annotations, const ConstantPool& pool, Visit visit) {
   AnnotationReader reader(annotations);
   for (int count = reader.u2(); count > 0; --count) {
     const PoolIndex type = reader.u2();
     if (pool.tag(type) != Tag::kUtf8) break;
-    for (const auto& [descriptor, hint] : kHints) {
-      if (pool.utf8(type) == descriptor) hints.set(hint);
-    }
+    visit(pool.utf8(type));
     reader.skip_elements(0);
   }
+}
+
+}  // namespace
+
+Flags<Hint> hints_in(Bytes annotations, const ConstantPool& pool) {
+  Flags<Hint> hints;
+  for_each_annotation(annotations, pool, [&](std::string_view type) {
+    for (const auto& [descriptor, hint] : kHints) {
+      if (type == descriptor) hints.set(hint);
+    }
+  });
   return hints;
+}
+
+bool has_annotation(const ReflectionInfo& info, const ConstantPool& pool, std::string_view descriptor) {
+  bool is_found = false;
+  for_each_annotation(info.annotations, pool, [&](std::string_view type) { is_found |= type == descriptor; });
+  return is_found;
 }
 
 }  // namespace godwit::vm

@@ -73,6 +73,8 @@ struct Safepoint {
   // Its entries in `values` and `references`.
   std::uint32_t values_begin;
   std::uint32_t references_begin;
+  /// The counts that the code has put off. Only an exit has any.
+  CounterId owed;
   std::uint16_t value_count;
   std::uint16_t reference_count;
   Kind kind;

@@ -24,6 +24,7 @@ class IntrinsicWriter {
  public:
   explicit IntrinsicWriter(Method& method) : method_(method), temporary_(method.info->arguments.size()) {
     writer_.emit(kEnter, Type::kVoid);
+    writer_.count_call(&method);
   }
 
   std::span<const Type> arguments() const { return method_.info->arguments; }

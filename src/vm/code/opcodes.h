@@ -15,6 +15,8 @@
   /* Enter starts every method and Loop stands in every loop: they count and poll. */                                  \
   X(Enter,           "",  "",     kUntyped,  kThrows)                                                                  \
   X(Loop,            "",  "",     kUntyped,  0)                                                                        \
+  /* Adds one to the counter that is its immediate: see counters/invocations.h. */                                     \
+  X(Count,           "",  "",     kUntyped,  0)                                                                        \
   X(Goto,            "",  "",     kUntyped,  kJumps | kEnds)                                                           \
   X(IfEq,            "",  "TT",   kLoaded,   kJumps | kCounts | kImmediate)                                            \
   X(IfNe,            "",  "TT",   kLoaded,   kJumps | kCounts | kImmediate)                                            \

@@ -21,6 +21,7 @@ Method& stand_in_for(const Method& constructor) {
                          .dispatch = Dispatch::kDirect,
                          .overridden = false,
                          .native_body = kBuiltin<register_finalizer>,
+                         .native_calls = {},
                          .jni_function = nullptr};
   return stand_in;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/fatal.h"
+#include "vm/counters/invocations.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
@@ -50,6 +51,7 @@ Thread::Thread(Parker& own_parker)
       os_id(gettid()) {
   poll_limit = usual_poll_limit();
   locks.grow();
+  if (counts_invocations()) counters.prepare();
 }
 
 Thread::~Thread() { parker.release(); }

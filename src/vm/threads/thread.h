@@ -13,6 +13,7 @@
 
 #include "base/clock.h"
 #include "gc/mutator.h"
+#include "vm/counters/counters.h"
 #include "vm/frames/anchor.h"
 #include "vm/objects/handle.h"
 
@@ -103,6 +104,7 @@ class Thread : public gc::Mutator {
   Object* carrier_thread = nullptr;
   Object* scoped_value_cache = nullptr;
   Object* thrown = nullptr;  // See exceptions.h.
+  Shares counters;
   JavaFrames frames;
   ArgumentBuffer arguments;
 

@@ -41,6 +41,16 @@ void CodeWriter::map_constants(std::span<const PoolIndex> map) {
   for (Handler& handler : handlers_) handler.catch_type = map[handler.catch_type];
 }
 
+void CodeWriter::emit_count(Counted what) {
+  const CounterId counter = counted_ == nullptr ? CounterId::kNone : counter_of(*counted_, what);
+  if (counter != CounterId::kNone) emit(Opcode::kCount, Type::kVoid).set_immediate(static_cast<std::int32_t>(counter));
+}
+
+void CodeWriter::count_call(const Method* method) {
+  counted_ = method;
+  emit_count(Counted::kCalls);
+}
+
 void CodeWriter::set_target(OpIndex jump, OpIndex target) {
   ops_[jump].set_immediate(static_cast<std::int32_t>((target - jump) * sizeof(Op)));
 }

@@ -6,6 +6,7 @@
 
 #include "vm/classfile/bytecode.h"
 #include "vm/code/register_code.h"
+#include "vm/counters/invocations.h"
 #include "vm/probes/probe.h"
 
 namespace godwit::vm {
@@ -30,6 +31,9 @@ class CodeWriter {
   Op& emit(Opcode code, Type type, PoolIndex pool_index = 0);
   Op& emit_with_list(Opcode code, Type type, std::span<const Type> input_types, PoolIndex pool_index = 0);
   Op& emit_probe(const Probe& probe, Type type, std::span<const Type> input_types);
+  /// Both write nothing unless invocations are counted.
+  void count_call(const Method* method);
+  void count_back_edge() { emit_count(Counted::kBackEdges); }
   void add_handler(const Handler& handler) { handlers_.push_back(handler); }
   void set_target(OpIndex jump, OpIndex target);
 
@@ -46,6 +50,9 @@ class CodeWriter {
   RegisterCode finish() const;
 
  private:
+  void emit_count(Counted what);
+
+  const Method* counted_ = nullptr;
   std::vector<Op> ops_;
   std::vector<Origin> origins_;
   std::vector<Type> list_types_;

@@ -51,6 +51,16 @@ ControlFlow::Block& ControlFlow::reach(const Key& key) {
 
 void ControlFlow::add_jump(const Key& key) { jumps_.emplace_back(writer_.size() - 1, &reach(key)); }
 
+void ControlFlow::jump_to(Bci target) {
+  add_jump({subroutine_, target});
+  if (is_behind(target) && counts_invocations()) detours_.push_back({writer_.size() - 1, {subroutine_, target}});
+}
+
+void ControlFlow::go_on_at(Bci target) {
+  if (is_behind(target)) writer_.count_back_edge();
+  go_on({subroutine_, target});
+}
+
 void ControlFlow::go_on(const Key& key) {
   // Skipping over a block that waits would move it out of line, and an `else` is as likely as its `then`.
   if (!reach(key).start && *waiting_.begin() == key) {
@@ -132,6 +142,13 @@ void ControlFlow::return_from_subroutine(Slot slot) {
 
 void ControlFlow::finish() {
   for (const auto& [jump, block] : jumps_) writer_.set_target(jump, *block->start);
+  for (const auto& [jump, target] : detours_) {
+    writer_.set_target(jump, writer_.size());
+    writer_.set_bci(target.bci);
+    writer_.count_back_edge();
+    writer_.emit(Opcode::kGoto, Type::kVoid);
+    writer_.set_target(writer_.size() - 1, *blocks_[target].start);
+  }
   for (std::size_t i = 0; i < coverage_.size(); ++i) {
     for (const Coverage& run : coverage_[i]) {
       writer_.add_handler({run.start, run.end, *run.target->start, code_.handlers[i].catch_type});

@@ -25,9 +25,9 @@ class ControlFlow {
   // The stack is settled for all of these.
 
   /// Makes the jump just written lead to `target`.
-  void jump_to(Bci target) { add_jump({subroutine_, target}); }
+  void jump_to(Bci target);
   /// Ends the block with control going to `target`, which is written next if that saves a Goto.
-  void go_on_at(Bci target) { go_on({subroutine_, target}); }
+  void go_on_at(Bci target);
   void call_subroutine(const Instruction& jsr);
   void note_return_address(int subroutine, Slot slot) { returns_[slot] = subroutines_[subroutine].jsr.operand; }
   void return_from_subroutine(Slot slot);
@@ -69,6 +69,13 @@ class ControlFlow {
     const Block* target;
   };
 
+  /// A branch or a case that jumps back, and so goes by way of a Count.
+  struct Detour {
+    OpIndex jump;
+    Key target;
+  };
+
+  bool is_behind(Bci target) const { return block_bci_ && target <= *block_bci_; }
   void mark_blocks();
   void mark(Bci bci, std::uint8_t marks);
   Block& reach(const Key& key);
@@ -85,6 +92,7 @@ class ControlFlow {
   std::set<Key> waiting_;
   std::optional<Key> follower_;
   std::vector<std::pair<OpIndex, const Block*>> jumps_;
+  std::vector<Detour> detours_;
   std::vector<Subroutine> subroutines_{1};
   std::vector<std::vector<Coverage>> coverage_;  // For each handler.
 

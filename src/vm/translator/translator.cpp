@@ -34,6 +34,7 @@ class Translator {
       : file_(file),
         pool_(file.pool),
         method_(method),
+        probed_(probing.method),
         code_(*method.code),
         writer_(writer),
         lock_slot_(code_.max_locals),
@@ -46,6 +47,7 @@ class Translator {
     require(slot_count_ <= std::numeric_limits<Slot>::max(), "its variables and stack need more than 65,535 slots");
     writer_.reserve_slots(probes_.end_of_slots());
     writer_.emit(Opcode::kEnter, Type::kVoid);
+    writer_.count_call(probed_);
     if (is_synchronized()) lock();
     const OpIndex locked_from = writer_.size();
     probes_.write_entries();
@@ -446,6 +448,7 @@ class Translator {
   const ClassFile& file_;
   const ConstantPool& pool_;
   const MethodInfo& method_;
+  const Method* probed_;
   const Code& code_;
   CodeWriter& writer_;
   Slot lock_slot_;
