@@ -19,7 +19,7 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* option, void*) 
   jvmtiCapabilities can{};
   can.can_generate_method_entry_events = can.can_generate_method_exit_events = can.can_generate_monitor_events = 1;
   can.can_generate_garbage_collection_events = can.can_generate_compiled_method_load_events = 1;
-  can.can_get_line_numbers = can.can_tag_objects = 1;
+  can.can_generate_sampled_object_alloc_events = can.can_get_line_numbers = can.can_tag_objects = 1;
   if (jvmti->AddCapabilities(&can) != JVMTI_ERROR_NONE) return JNI_ERR;
 
   jvmtiEventCallbacks callbacks{};

@@ -11,6 +11,7 @@
 #include "vm/frames/frame.h"
 #include "vm/frames/transfer.h"
 #include "vm/objects/allocation.h"
+#include "vm/objects/allocation_hooks.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/method_entry.h"
 #include "vm/threads/monitors.h"
@@ -79,6 +80,27 @@ Object* make_fault(Check check) {
   }
 }
 
+Object* complete_allocation(Object* made) {
+  if (!Channel<vm::AllocationsComplete>::wanted()) return made;
+  const vm::Handle object(made);
+  bool has_reached_safepoint = false;
+  Channel<vm::AllocationsComplete>::deliver({true, has_reached_safepoint});
+  // Compiled code stores into a new object with no barrier, and this one may have grown old.
+  const bool is_compiled = newest_frame().kind() == vm::Frame::Kind::kCompiled;
+  if (has_reached_safepoint && is_compiled && !Class::of(object.get()).is_array())
+    leave_compiled_code(vm::to_word(object));
+  return object.get();
+}
+
+Word complete_native_call(Thread& thread, const vm::Method& method, Word result) {
+  if (thread.frames.transfer.target != 0) return result;
+  const bool is_reference = method.info->result == vm::Type::kRef;
+  const vm::Handle object(is_reference ? pointer_to<Object>(result) : nullptr);
+  bool has_reached_safepoint = false;
+  Channel<vm::AllocationsComplete>::deliver({false, has_reached_safepoint});
+  return is_reference ? vm::to_word(object) : result;
+}
+
 Object* load_reference(gc::Slot* slot) { return slot->load_slowly(); }
 void prepare_store(gc::Slot* slot) { slot->prepare_store(); }
 void prepare_atomic(gc::Slot* slot) { slot->prepare_atomic(); }
@@ -105,8 +127,10 @@ Word run_native_body(Thread& thread, vm::Method& method) {
   if (thread.counters.array != nullptr) [[unlikely]] {
     vm::count_native_call(method, thread.counters);
   }
-  return guarded(thread,
-                 [&] { return method.native_body.load(std::memory_order_relaxed)(method, thread.arguments.data()); });
+  return guarded(thread, [&] {
+    const Word result = method.native_body.load(std::memory_order_relaxed)(method, thread.arguments.data());
+    return Channel<vm::AllocationsComplete>::wanted() ? complete_native_call(thread, method, result) : result;
+  });
 }
 
 namespace slow {
@@ -139,14 +163,14 @@ void throw_fault(Check check) { throw_exception(vm::Handle(make_fault(check))); 
 
 void throw_exception(vm::Handle exception) { vm::unwind(exception); }
 
-Object* new_instance(Class* type) { return vm::allocate_instance(*type); }
+Object* new_instance(Class* type) { return complete_allocation(vm::allocate_instance(*type)); }
 
-Object* new_array(Class* type, std::int32_t length) { return vm::allocate_array(*type, length); }
+Object* new_array(Class* type, std::int32_t length) { return complete_allocation(vm::allocate_array(*type, length)); }
 
 Object* new_multi_array(Class* type) {
   const auto& words = Thread::current().arguments;
   const std::vector<std::int32_t> lengths(words.begin(), words.begin() + current_operation().op.inputs[1]);
-  return vm::allocate_multi_array(*type, lengths);
+  return complete_allocation(vm::allocate_multi_array(*type, lengths));
 }
 
 void monitor_exit(Object* object) {

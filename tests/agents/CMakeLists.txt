@@ -19,6 +19,7 @@ godwit_differential_test(agents/monitors ARGS -agentpath:${library} ${program} M
 godwit_differential_test(agents/inspection ARGS -agentpath:${library} ${program} Inspection)
 godwit_differential_test(agents/code ARGS -agentpath:${library}=code ${program} CodeEvents)
 godwit_differential_test(agents/debugging ARGS -agentpath:${library}=debug ${program} CodeEvents debug)
+godwit_differential_test(agents/allocations ARGS -agentpath:${library}=allocation ${program} Allocations)
 godwit_differential_test(agents/rewriting MODES mixed deopt stress ARGS -javaagent:${jar}=option ${program} Rewriting)
 godwit_differential_test(agents/attach MODES mixed ARGS -Djdk.attach.allowAttachSelf -XX:+EnableDynamicAgentLoading
                          ${program} Rewriting ${jar} ${library})

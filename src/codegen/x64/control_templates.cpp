@@ -3,6 +3,7 @@
 #include "codegen/x64/templates.h"
 #include "vm/classes/class.h"
 #include "vm/code/body.h"
+#include "vm/probes/probe.h"
 
 namespace godwit::codegen {
 namespace {
@@ -166,9 +167,17 @@ void invoke(Emitter& e, bool has_receiver, bool selects) {
 
 void probe(Emitter& e) {
   const Operand link = e.link();
+  const vm::Probe* probe = known<vm::Probe>(link);
+  const vm::DirectFire direct = probe == nullptr ? nullptr : vm::direct_fire_of(*probe);
   e.pass_arguments();
-  e.as.move(rax, link);
-  e.as.load_constant(rdx, stubs().probe);
+  if (direct != nullptr) {
+    e.as.mov(kArgumentRegisters[2], kThread);
+    e.as.move(kArgumentRegisters[3], link);
+    e.as.load_constant(rax, address_of(direct));
+  } else {
+    e.as.move(rax, link);
+  }
+  e.as.load_constant(rdx, direct != nullptr ? stubs().call_routine : stubs().probe);
   e.call(rdx);
 }
 
