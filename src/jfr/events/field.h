@@ -127,6 +127,7 @@ inline constexpr FieldType kThreadState{"jdk.types.ThreadState", Encoding::kName
 
 inline constexpr FieldType kClass{"java.lang.Class", Encoding::kClass};
 inline constexpr FieldType kMethod{"jdk.types.Method", Encoding::kMethod};
+inline constexpr FieldType kContextMethod{"jdk.types.Method", Encoding::kMethod, false, {"jdk.jfr.Contextual"}};
 inline constexpr FieldType kStack{"jdk.types.StackTrace", Encoding::kStackTrace};
 inline constexpr FieldType kThread{"java.lang.Thread", Encoding::kThread};
 inline constexpr FieldType kLoader{"jdk.types.ClassLoader", Encoding::kLoader};

@@ -92,7 +92,7 @@ inline constexpr Type kSchema[] = {
       {kTicks, "minimum", "Minimum Time"}, {kTicks, "average", "Average Time"}, {kTicks, "maximum", "Maximum Time"}},
      "Java Virtual Machine/Method Tracing", {.period = kAtChunkEnd, .has_filter = true}},
     {kEvent, "jdk.MethodTrace", "Method Trace",
-     {kStartTime, kDuration, kEventThread, kStackTrace, {kMethod, "method", "Method"}},
+     {kStartTime, kDuration, kEventThread, kStackTrace, {kContextMethod, "method", "Method"}},
      "Java Virtual Machine/Method Tracing", {.has_filter = true}},
     {kEvent, "godwit.MethodCounter", "Method Counter",
      {kStartTime, {kMethod, "method", "Method"}, {kLong, "invocations", "Invocations"},
