@@ -57,6 +57,14 @@ struct Options {
   bool system_assertions = false;
   std::vector<AssertionRule> assertion_rules;  // A later one overrides an earlier one for the same name.
   bool verbose_class = false;
+
+  bool perf_data = true;
+  bool allows_attach = true;
+  bool starts_attach_listener = false;
+  bool dumps_heap_when_full = false;
+  std::string heap_dump_path;
+  bool exits_when_full = false;
+  bool crashes_when_full = false;
   bool count_invocations = false;
   bool print_invocations = false;
   std::uint64_t counter_preset = 0;

@@ -23,6 +23,7 @@
 #include "jit/compiler.h"
 #include "jvmti/agents.h"
 #include "vm/classes/loader.h"
+#include "vm/counters/invocations.h"
 #include "vm/events.h"
 #include "vm/image/class_image.h"
 #include "vm/image/object_image.h"
@@ -46,6 +47,7 @@ void register_builtins() {
   classlib::register_jni_builtins();
   classlib::register_reflection_builtins();
   classlib::register_invoke_builtins();
+  vm::start_counting();
   classlib::register_services();
   classlib::register_management();
 }

@@ -136,6 +136,10 @@ void set_stack_size(CommandLine& line, Argument argument) {
   line.options.thread_stack_size = size != 0 ? size : Options{}.thread_stack_size;
 }
 
+void set_stack_kilobytes(CommandLine& line, Argument argument) {
+  set_stack_size(line, {argument.whole, format("{}k", argument.value)});
+}
+
 void set_max_direct_memory(CommandLine& line, Argument argument) {
   const std::optional<std::size_t> size = parse_size(argument.value);
   if (!size || !fits<std::int64_t>(*size)) refuse_flag_value(argument);
@@ -240,6 +244,7 @@ constexpr OptionRow kTable[] = {
     {"-XX:WriteStartupImage=objects", set<&O::image_to_write, ImagePart::kObjects>, "save the boot layer there, and exit"},
     {"-XX:WriteStartupImage=classes", set<&O::image_to_write, ImagePart::kClasses>, "save the JDK classes that this run uses"},
     {"-Xss<size>", set_stack_size, "stack size of a thread"},
+    {"-XX:ThreadStackSize=<kilobytes>", set_stack_kilobytes},
     {"-XX:MaxDirectMemorySize=<size>", {set_max_direct_memory, show_given<"-XX:MaxDirectMemorySize=">},
      "limit of direct buffers"},
     {"-XX:ActiveProcessorCount=<n>", set_number<&O::processors, 1, 4096>, "processors to plan for"},
@@ -259,7 +264,18 @@ constexpr OptionRow kTable[] = {
     {"-XX:StartFlightRecording=<parameters>", add_text<&O::flight_recordings>},
     {"-XX:FlightRecorderOptions:<parameters>", add_text<&O::flight_recorder_options>, "configure the recorder"},
     {"-XX:FlightRecorderOptions=<parameters>", add_text<&O::flight_recorder_options>},
+    {"-XX:+HeapDumpOnOutOfMemoryError", set_switch<&O::dumps_heap_when_full>, "dump the heap when it first runs out"},
+    {"-XX:HeapDumpPath=<path>", set_text<&O::heap_dump_path>, "the file or folder for that"},
+    {"-XX:+ExitOnOutOfMemoryError", set_switch<&O::exits_when_full>, "then exit with the code 3"},
+    {"-XX:+CrashOnOutOfMemoryError", set_switch<&O::crashes_when_full>, "then abort"},
+    {"-XX:+DisableAttachMechanism", set_switch<&O::allows_attach, false>, "keep jcmd and its like out"},
+    {"-XX:+StartAttachListener", set_switch<&O::starts_attach_listener>, "open their socket at once"},
+    {"-XX:+UsePerfData", set_switch<&O::perf_data>, "let jps find the VM (on)"},
+    {"-XX:+PerfDisableSharedMem", set_switch<&O::perf_data, false>},
     {"-Xlog:gc", set<&O::log_gc, true>, "print a line for each collection"},
+    {"-Xlog:gc*", set<&O::log_gc, true>},
+    {"-XX:+PrintGC", set_switch<&O::log_gc>},
+    {"-XX:+PrintGCDetails", set_switch<&O::log_gc>},
     {"-verbose:gc", set<&O::log_gc, true>},
     {"-verbose:class", set<&O::verbose_class, true>, "print a line for each class loaded"},
     {"-verbose", set<&O::verbose_class, true>},
@@ -280,6 +296,7 @@ constexpr OptionRow kTable[] = {
     {"--enable-preview", set<&O::enable_preview, true>, "allow classes that use preview features"},
     {"-Xbootclasspath/a:<path>", append_to_boot_class_path, "append to the boot class path"},
     {"-Xverify:all", set_verification<true, true>, "verify boot classes too"},
+    {"-Xverify", set_verification<true, true>},
     {"-Xverify:remote", set_verification<false, true>},
     {"-Xverify:none", set_verification<false, false>, "verify nothing"},
     {"-noverify", set_verification<false, false>},
@@ -313,7 +330,8 @@ constexpr OptionRow kTable[] = {
 };
 
 constexpr std::string_view kForeignPrefixes[] = {
-    "-Xshare:", "-Xmn", "-Xnoclassgc", "-Xcheck:jni", "-Xlog:", "-Xloggc:", "-verbose:", "-XX:G1", "-XX:Z", "-XX:Tier"};
+    "-Xshare:", "-Xmn", "-Xnoclassgc", "-Xcheck:jni", "-Xlog:", "-Xloggc:", "-verbose:", "-XX:G1", "-XX:Z", "-XX:Tier",
+    "-Xdebug", "--illegal-access="};
 
 constexpr std::string_view kForeignFlags[] = {
     "UseG1GC", "UseParallelGC", "UseSerialGC", "UseZGC", "UseShenandoahGC", "ZGenerational", "MaxGCPauseMillis",
@@ -325,8 +343,10 @@ constexpr std::string_view kForeignFlags[] = {
     "UseCompactObjectHeaders", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "TieredCompilation",
     "CICompilerCount", "InitialCodeCacheSize", "MaxInlineSize", "MaxInlineLevel",
     "OmitStackTraceInFastThrow", "DebugNonSafepoints", "PreserveFramePointer", "SharedArchiveFile",
-    "AutoCreateSharedArchive", "UsePerfData", "PerfDisableSharedMem", "UseContainerSupport",
-    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "ErrorFile"};
+    "AutoCreateSharedArchive", "UseContainerSupport",
+    "MinHeapSize", "AlwaysActAsServerClassMachine", "NativeMemoryTracking", "UseCodeCacheFlushing", "AOTCache",
+    "OptimizeStringConcat", "UseCondCardMark", "UseAdaptiveSizePolicy", "StringTableSize", "FlightRecorder",
+    "ErrorFile"};
 // clang-format on
 
 }  // namespace

@@ -53,6 +53,8 @@ public class CountedPrograms {
             loops(3);
             Math.rint(Math.cos(round));  // An intrinsic and a routine, with no use for the result.
             Runtime.getRuntime().totalMemory();
+            java.util.Arrays.fill(new double[1], 1);  // A routine that has bytecode too.
+            java.util.Comparator.<String>naturalOrder();  // In the start-up image.
         }
     }
 

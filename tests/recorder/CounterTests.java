@@ -36,6 +36,10 @@ public class CounterTests extends Checks {
             counted.put(method, only(about(events, "MethodCounter", method)).getLong("invocations") - preset);
         }
         same(options + expected, options + counted);
+        for (String method : List.of("util.Arrays::fill", "util.Comparator::naturalOrder")) { // The library calls these too.
+            long most = about(events, "MethodCounter", method).stream().mapToLong(e -> e.getLong("invocations")).max().orElse(0);
+            same(options + method + true, options + method + (most - preset >= CALLS));
+        }
         same(5 * CALLS, only(about(events, "MethodCounter", "::loops")).getLong("backEdges"));
         same(CALLS, only(about(events, "MethodCounter", "CountedPrograms::work")).getLong("backEdges"));
     }

@@ -129,6 +129,29 @@ public final class ToolTests {
         }
     }
 
+    public static void aFullHeapIsDumpedAndEndsTheVm() throws Exception {
+        Path folder = Files.createTempDirectory("full heap");
+        String text = doom(3, "-Xmx12m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=" + folder,
+                "-XX:+ExitOnOutOfMemoryError", "Doomed", "fill");
+        expect(text, "^Heap dump file created", "^Terminating due to java.lang.OutOfMemoryError: Java heap space");
+        try (var files = Files.list(folder)) {
+            Path file = files.findFirst().orElseThrow();
+            assert new HeapFile(file).instancesOf("Doomed$Link").size() > 100_000;
+            Files.delete(file);
+        }
+        Files.delete(folder);
+        expect(doom(ABORTED, "-XX:+CrashOnOutOfMemoryError", "Doomed", "fill"), "Aborting due to", "at Doomed.main");
+        expect(doom(0, "Doomed", "fill"), "^survived");
+    }
+
+    public static void attachCanBeDisabled() throws Exception {
+        try (Target target = new Target("-XX:+DisableAttachMechanism", "-XX:+StartAttachListener")) {
+            target.awaitPerfData();
+            expect(Target.run(1, Target.tool("jcmd"), target.pid, "help"), "does not support the attach mechanism");
+            assert !Files.exists(target.socket());
+        }
+    }
+
     public static void jcmdDescribesTheVm() throws Exception {
         try (Target target = new Target("-Xmx64m", "-Dcolour=blue")) {
             expect(target.jcmd("help"), "^Thread.print$", "^GC.run$");

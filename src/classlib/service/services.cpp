@@ -5,12 +5,12 @@
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach.h"
 #include "classlib/service/commands.h"
+#include "classlib/service/full_heap.h"
 #include "classlib/service/library_commands.h"
 #include "classlib/service/perf_data.h"
 #include "classlib/service/thread_dump.h"
 #include "classlib/service/thread_snapshot.h"
 #include "classlib/system/registration.h"
-#include "vm/counters/invocations.h"
 #include "vm/events.h"
 #include "vm/hooks.h"
 #include "vm/objects/known.h"
@@ -36,8 +36,8 @@ vm::Object* add_agent_properties(vm::Handle properties) {
 
 void register_services() {
   register_commands();
+  watch_for_full_heap();
   register_library_commands();
-  vm::start_counting();
   register_thread_snapshots();
   register_perf_data_builtins();
   register_builtins("jdk/internal/vm/VMSupport", {{"initAgentProperties", vm::kBuiltin<add_agent_properties>}});
@@ -47,14 +47,16 @@ void register_services() {
 void offer_services() {
   const vm::BlockedScope blocked;
   remove_stale_attach_socket();
-  if (options().reduce_signal_usage) start_attach_listener();  // No tool could ask for it.
-  publish_perf_data(true);
+  // Under -Xrs no tool could ask for it.
+  if (options().allows_attach && (options().starts_attach_listener || options().reduce_signal_usage))
+    start_attach_listener();
+  if (options().perf_data) publish_perf_data(options().allows_attach);
 }
 
 void answer_quit_signal() {
   {
     const vm::BlockedScope blocked;
-    if (is_attach_requested() && start_attach_listener()) return;
+    if (options().allows_attach && is_attach_requested() && start_attach_listener()) return;
   }
   publish([] { return vm::DumpRequested{}; });
   const std::string text = thread_dump(false);

@@ -9,6 +9,7 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
+#include "vm/objects/heap_exhausted.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/java_thread.h"
@@ -136,6 +137,7 @@ Object* make_stack_overflow_error() {
 
 Object* make_out_of_memory_error(std::string_view message) {
   if (!resource_errors_are_prepared()) fail_to_start("Too small maximum heap");
+  publish([&] { return HeapExhausted{message}; });
   if (message != kHeapSpaceMessage) return make_error_without_java(out_of_memory_class, message);
   const std::size_t index = spare_errors_taken++;
   if (index >= spare_errors.size() - 1) return spare_errors.back()->load();

@@ -7,6 +7,7 @@
 #include "vm/code/code_cache.h"
 #include "vm/code/compiled_code.h"
 #include "vm/code/dependencies.h"
+#include "vm/counters/invocations.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/thread.h"
 #include "vm/translator/translator.h"
@@ -67,7 +68,7 @@ void add_instrument(const Instrument& instrument) {
 
 std::span<const Instrument* const> instruments() { return {all_instruments.data(), instrument_count.load()}; }
 
-bool is_unwatched() { return instruments().empty() && !keeps_locals; }
+bool is_unwatched() { return instruments().empty() && !keeps_locals && !counts_invocations(); }
 
 void replant(std::span<Method* const> methods) {
   // A first translation reaches no safepoint, so after this none is under way with the instruments' old answers.
