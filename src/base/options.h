@@ -43,6 +43,7 @@ struct Options {
   unsigned collector_threads = 0;  // 0 leaves this and the next to the collector.
   std::size_t collection_trigger = 0;
   bool load_barrier = true;
+  bool store_barrier = true;
   std::size_t hash_seed = 0;
   bool print_flags = false;
 

@@ -63,8 +63,8 @@ void choose_options(const JavaVMInitArgs& given) {
     print_text(stdout, option_help());
     exit_process(0);
   }
-  if (!line.options.load_barrier && !line.options.use_epsilon_gc) {
-    throw BadOption("-XX:-UseLoadBarrier needs -XX:+UseEpsilonGC, since the collector relies on the barrier");
+  if (!(line.options.load_barrier && line.options.store_barrier) && !line.options.use_epsilon_gc) {
+    throw BadOption("Switching a barrier off needs -XX:+UseEpsilonGC, since the collector relies on both");
   }
   if (line.options.print_flags) {
     static_cast<void>(std::fputs(final_flags(line, parse_command_line({}, host, false)).c_str(), stdout));

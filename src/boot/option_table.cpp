@@ -251,6 +251,7 @@ constexpr OptionRow kTable[] = {
     {"-XX:ConcGCThreads=<n>", set_number<&O::collector_threads, 0, 1024>, "workers of every collection"},
     {"-XX:CollectEvery=<size>", set_number<&O::collection_trigger, 0, SIZE_MAX>, "bytes allocated between collections"},
     {"-XX:+UseLoadBarrier", set_switch<&O::load_barrier>, "test loaded references; off needs -XX:+UseEpsilonGC"},
+    {"-XX:+UseStoreBarrier", set_switch<&O::store_barrier>, "test overwritten references; likewise"},
     {"-XX:HashSeed=<n>", set_number<&O::hash_seed, 0, SIZE_MAX>, "pick the sequence of identity hashes"},
     {"-XX:+UseEpsilonGC", set_switch<&O::use_epsilon_gc>, "never collect"},
     {"-XX:+StressGC", set_switch<&O::stress_gc>, "collect all the time"},

@@ -3,6 +3,8 @@ set(programs -cp ${PROJECT_BINARY_DIR}/tests/programs)
 
 godwit_differential_test(experiments/thrifty MODES mixed GODWIT_ARGS -XXaltjvm=thrifty -XX:+VerifyHeap
                          ARGS ${programs} GcGraphMutation)
+godwit_differential_test(experiments/no_store_barrier MODES int mixed GODWIT_ARGS -XX:+UseEpsilonGC -XX:-UseStoreBarrier
+                         ARGS ${programs} InvokeLambdas)
 godwit_differential_test(experiments/no_load_barrier MODES int mixed GODWIT_ARGS -XX:+UseEpsilonGC -XX:-UseLoadBarrier
                          ARGS ${programs} InvokeLambdas)
 

@@ -19,3 +19,6 @@ collections() { "${godwit[@]}" -Xmx2g -Xlog:gc "$@" loads.Allocating 1; }
 [[ $(hashes -XX:-UseLoadBarrier 2>&1) == *"needs -XX:+UseEpsilonGC"* ]]
 listing() { hashes -Xbatch -XX:CompileThreshold=1 -XX:+UseEpsilonGC -XX:PrintCode=java.lang.String::length "$@" 2>&1 | wc -l; }
 (($(listing -XX:-UseLoadBarrier) < $(listing)))
+[[ $(hashes -XX:-UseStoreBarrier 2>&1) == *"needs -XX:+UseEpsilonGC"* ]]
+stores=-XX:PrintCode=java.util.HashMap::putVal
+(($(listing $stores -XX:-UseStoreBarrier) < $(listing $stores)))

@@ -53,7 +53,7 @@ void color(Assembler& as, const Gp& target, const Operand& reference) {
 }
 
 void store_reference(Emitter& e, const Mem& slot, const Operand& value) {
-  if (e.needs(Check::kOldValue)) {
+  if (e.needs(Check::kOldValue) && options().store_barrier) {
     e.as.mov(eax, with_size(GW_THREAD(masks.store_bad), 4));
     e.as.test(with_size(slot, 4), eax);
     prepare_slot_if(e.as, CondCode::kNZ, Leaf::kPrepareStore, slot);
