@@ -4,10 +4,12 @@ import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.*;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.*;
 
 /**
- * Damages the code of a class at random, and runs what the verifier lets through.
+ * Damages the code of a class at random, and runs what the verifier lets through. Then damages the tables that follow
+ * the code, and shows the class of the error.
  *
  * <p>Arguments: the first seed and the number of seeds.
  */
@@ -69,13 +71,14 @@ public class LinkMutations {
                 .andThen(ClassTransform.endHandler(type -> type.withVersion(version, 0))));
     }
 
-    static byte[] mutate(byte[] original, Random random) {
+    static byte[] mutate(byte[] original, boolean inTables, Random random) {
         List<MethodModel> methods = ClassFile.of().parse(original).methods();
         byte[] code = ((CodeAttribute) methods.get(1 + random.nextInt(methods.size() - 1)).code().get()).codeArray();
         int start = 0;
         while (!Arrays.equals(original, start, start + code.length, code, 0, code.length)) start++;
         byte[] bytes = original.clone();
-        int place = start + random.nextInt(code.length);
+        int attributeEnd = start - 8 + ByteBuffer.wrap(original).getInt(start - 12);
+        int place = inTables ? random.nextInt(start + code.length, attributeEnd) : start + random.nextInt(code.length);
         bytes[place] = (byte) (random.nextBoolean() ? random.nextInt(202) : bytes[place] + random.nextInt(-4, 5));
         return bytes;
     }
@@ -105,11 +108,15 @@ public class LinkMutations {
         return true;
     }
 
-    static String run(byte[] bytes) throws Exception {
+    static Class<?> link(byte[] bytes) throws ClassNotFoundException {
         Class<?> type = new ClassLoader(null) {
             final Class<?> defined = defineClass(NAME, bytes, 0, bytes.length);
         }.defined;
-        Class.forName(NAME, true, type.getClassLoader());
+        return Class.forName(NAME, true, type.getClassLoader());
+    }
+
+    static String run(byte[] bytes) throws Exception {
+        Class<?> type = link(bytes);
         List<String> results = new ArrayList<>();
         for (MethodModel model : ClassFile.of().parse(bytes).methods()) {
             if (model.methodName().equalsString("<init>") || !onlyGoesForward(model)) continue;
@@ -136,9 +143,19 @@ public class LinkMutations {
         List<byte[]> originals = List.of(withVersion(compiled, 49), withVersion(compiled, 69));
         for (int seed = first; seed < first + count; seed++) {
             try {
-                System.out.println(seed + " " + run(mutate(originals.get(seed % 2), new Random(seed * 7919L))));
+                System.out.println(seed + " " + run(mutate(originals.get(seed % 2), false, new Random(seed * 7919L))));
             } catch (VerifyError | ClassFormatError | NoClassDefFoundError e) {
                 System.out.println(seed + " rejected"); // Of two faults in one method, either may be reported.
+            }
+        }
+        for (int seed = first; seed < first + count; seed++) {
+            byte[] bytes = mutate(compiled, true, new Random(seed * 7919L));
+            bytes[7] = (byte) List.of(49, 50, 69).get(seed % 3).intValue();
+            try {
+                link(bytes);
+                System.out.println(seed + " accepted");
+            } catch (LinkageError e) {
+                System.out.println(seed + " " + e.getClass().getSimpleName());
             }
         }
     }

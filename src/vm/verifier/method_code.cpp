@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "vm/classfile/legality.h"
+
 namespace godwit::vm::verifier {
 namespace {
 
 using enum Bytecode;
 
-constexpr int kMaxDimensions = 255;
 constexpr int kMaxArgumentSlots = 255;
 constexpr std::string_view kThrowable = "java/lang/Throwable";
 
@@ -40,20 +41,6 @@ SlotType MethodCode::caught_by(const ExceptionHandler& handler) const {
   return handler.catch_type == 0 ? types_.named(kThrowable) : types_.of_class_constant(handler.catch_type);
 }
 
-void MethodCode::decode_and_check() {
-  if (signature_.parameter_slots + (method_.access.has(Access::kStatic) ? 0 : 1) > code().max_locals) {
-    reject_format("the arguments do not fit in the local variables");
-  }
-  decode_all();
-  for (const Instruction& instruction : instructions_) {
-    position_ = instruction.bci;
-    check_operands(instruction);
-    for_each_target(instruction, [&](Bci target) { mark_target(target); });
-  }
-  for (const ExceptionHandler& handler : code().handlers) check_handler(handler);
-  position_ = 0;
-}
-
 void MethodCode::decode_all() {
   const Bytes bytecode = code().bytecode;
   instructions_.reserve(bytecode.size());
@@ -64,6 +51,27 @@ void MethodCode::decode_all() {
     places_[position_].instruction = &instructions_.emplace_back(*instruction);
     position_ = instruction->next;
   } while (position_ < std::ssize(bytecode));
+}
+
+void MethodCode::check_operands() {
+  for (const Instruction& instruction : instructions_) {
+    position_ = instruction.bci;
+    check_operands(instruction);
+    for_each_target(instruction, [&](Bci target) { mark_target(target); });
+  }
+}
+
+void MethodCode::check_handlers() {
+  for (const ExceptionHandler& handler : code().handlers) check_handler(handler);
+}
+
+void MethodCode::check_variable_table() {
+  for (const LocalVariable& variable : code().local_variables) {
+    position_ = variable.start;
+    if (at(variable.start) == nullptr || !is_boundary(variable.start + variable.length)) {
+      reject_format("the LocalVariableTable points into an instruction");
+    }
+  }
 }
 
 void MethodCode::mark_target(Bci target) {
@@ -148,7 +156,8 @@ void MethodCode::check_class_operand(const Instruction& instruction) const {
   require_constant(types_.pool().tag(instruction.operand) == Tag::kClass, instruction, "a class");
   const SlotType type = types_.of_class_constant(instruction.operand);
   if (instruction.code == kNew && type.is_array()) reject("new cannot make an array");
-  if (instruction.code == kAnewarray && type.dimensions >= kMaxDimensions) reject("the array has too many dimensions");
+  if (instruction.code == kAnewarray && type.dimensions >= kMaxArrayDimensions)
+    reject("the array has too many dimensions");
   if (instruction.code == kMultianewarray && (instruction.extra == 0 || instruction.extra > type.dimensions)) {
     reject("cannot make {} dimensions of {}", instruction.extra, types_.describe(type));
   }
@@ -194,8 +203,7 @@ void MethodCode::check_switch(const Instruction& instruction) const {
 
 void MethodCode::check_handler(const ExceptionHandler& handler) {
   position_ = handler.handler;
-  if (at(handler.start) == nullptr || at(handler.handler) == nullptr ||
-      (at(handler.end) == nullptr && handler.end != places_.size())) {
+  if (at(handler.start) == nullptr || at(handler.handler) == nullptr || !is_boundary(handler.end)) {
     reject_format("the exception table points into an instruction");
   }
   if (!types_.is_assignable(caught_by(handler), types_.named(kThrowable))) {

@@ -13,7 +13,12 @@ class MethodCode : Pinned {
   MethodCode(TypeSystem& types, const MethodInfo& method);
 
   /// Comes before everything below.
-  void decode_and_check();
+  void decode_all();
+
+  // Of two faults the first to be checked decides the class of the error, so each verifier has HotSpot's order.
+  void check_operands();
+  void check_handlers();
+  void check_variable_table();
 
   TypeSystem& types() const { return types_; }
   const MethodInfo& method() const { return method_; }
@@ -61,7 +66,7 @@ class MethodCode : Pinned {
   };
 
   SlotType caught_by(const ExceptionHandler& handler) const;
-  void decode_all();
+  bool is_boundary(Bci bci) const { return at(bci) != nullptr || bci == std::ssize(places_); }
   void check_operands(const Instruction& instruction);
   void check_local(const Instruction& instruction, int slots) const;
   void check_constant(const Instruction& instruction) const;

@@ -11,6 +11,7 @@ namespace godwit::vm::verifier {
 struct Rejection {
   ErrorName error;
   std::string reason;
+  bool is_final = false;  // Even a class of version 50 gets no second chance.
 };
 
 template <typename... Args>

@@ -24,6 +24,11 @@ enum class Item : std::uint8_t {
   kUninitialized
 };
 
+/// A table that cannot even be read is no mere leftover of an earlier version of the code.
+[[noreturn]] void reject_unreadable(std::string_view reason) {
+  throw Rejection{errors::kClassFormat, std::string(reason), true};
+}
+
 class TableReader {
  public:
   TableReader(MethodCode& method, Arena& arena)
@@ -37,39 +42,38 @@ class TableReader {
     for (int count = u2(); count > 0; --count) {
       read_change(frame);
       method_.move_to(frame.bci);
-      if (frame.locals->slots > method_.code().max_locals || frame.stack->slots > method_.code().max_stack) {
-        reject_format("a stack map frame is larger than the method's limits");
-      }
       if (method_.at(frame.bci) == nullptr) reject("no instruction starts at this stack map frame");
       frames.push_back(frame);
     }
-    if (!rest_.empty()) reject_format("the StackMapTable goes on after its last frame");
+    if (!rest_.empty() && !frames.empty()) reject_unreadable("the StackMapTable goes on after its last frame");
     return frames;
   }
 
  private:
   void read_change(DeclaredFrame& frame) {
+    const Code& code = method_.code();
     const int form = u1();
-    if (form >= kReserved && form < kOneStackItemExtended) reject_format("a stack map frame has a reserved type");
+    if (form >= kReserved && form < kOneStackItemExtended) reject_unreadable("a stack map frame has a reserved type");
     frame.bci += 1 + (form < kReserved ? form % kOneStackItem : u2());
     frame.stack = &kNoTypes;
     if (form == kFull) {
-      frame.locals = read_types(&kNoTypes, u2());
-      frame.stack = read_types(&kNoTypes, u2());
+      frame.locals = read_types(&kNoTypes, u2(), code.max_locals);
+      frame.stack = read_types(&kNoTypes, u2(), code.max_stack);
     } else if (form >= kSameExtended) {
-      frame.locals = read_types(frame.locals, form - kSameExtended);
+      frame.locals = read_types(frame.locals, form - kSameExtended, code.max_locals);
     } else if (form > kOneStackItemExtended) {
       for (int i = form; i < kSameExtended; ++i) {
         frame.locals = frame.locals->previous;
         if (frame.locals == nullptr) reject_format("a stack map frame drops more local variables than there are");
       }
     } else if (form >= kOneStackItem) {
-      frame.stack = read_types(&kNoTypes, 1);
+      frame.stack = read_types(&kNoTypes, 1, code.max_stack);
     }
   }
 
-  const DeclaredTypes* read_types(const DeclaredTypes* list, int count) {
+  const DeclaredTypes* read_types(const DeclaredTypes* list, int count, std::uint32_t most_slots) {
     for (int i = 0; i < count; ++i) list = append(list, read_type());
+    if (list->slots > most_slots) reject_format("a stack map frame is larger than the method's limits");
     return list;
   }
 
@@ -89,7 +93,7 @@ class TableReader {
       case Item::kUninitializedThis: return kUninitializedThis;
       case Item::kObject: {
         const PoolIndex index = u2();
-        if (method_.types().pool().tag(index) != Tag::kClass) reject_format("a stack map frame names no class");
+        if (method_.types().pool().tag(index) != Tag::kClass) reject_unreadable("a stack map frame names no class");
         return method_.types().of_class_constant(index);
       }
       case Item::kUninitialized: {
@@ -100,11 +104,11 @@ class TableReader {
         return SlotType::at(SlotType::Kind::kUninitialized, origin->bci);
       }
     }
-    reject_format("a stack map frame holds an unknown type");
+    reject_unreadable("a stack map frame holds an unknown type");
   }
 
   std::uint8_t u1() {
-    if (rest_.empty()) reject_format("the StackMapTable is cut short");
+    if (rest_.empty()) reject_unreadable("the StackMapTable is cut short");
     const std::uint8_t byte = rest_.front();
     rest_ = rest_.subspan(1);
     return byte;

@@ -19,6 +19,7 @@ class TypeChecker {
       : method_(method), declared_(read_stack_maps(method, arena_)), frame_(TypeFrame::on_entry(method.arguments())) {}
 
   void check() {
+    method_.check_operands();
     auto next_declared = declared_.begin();
     bool falls_through = true;
     for (const Instruction& instruction : method_.instructions()) {
@@ -93,6 +94,10 @@ class TypeChecker {
 
 }  // namespace
 
-void check_types(MethodCode& method) { TypeChecker(method).check(); }
+void check_types(MethodCode& method) {
+  method.check_handlers();
+  method.check_variable_table();
+  TypeChecker(method).check();
+}
 
 }  // namespace godwit::vm::verifier

@@ -185,6 +185,10 @@ class TypeInference {
 
 }  // namespace
 
-void infer_types(MethodCode& method) { TypeInference(method).infer(); }
+void infer_types(MethodCode& method) {
+  method.check_operands();
+  method.check_handlers();
+  TypeInference(method).infer();
+}
 
 }  // namespace godwit::vm::verifier

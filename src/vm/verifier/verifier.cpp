@@ -1,25 +1,34 @@
 #include "vm/verifier/verifier.h"
 
+#include <optional>
+
+#include "vm/classfile/legality.h"
 #include "vm/verifier/type_checker.h"
 #include "vm/verifier/type_inference.h"
 
 namespace godwit::vm {
 namespace {
 
-constexpr int kFirstStackMapVersion = 50;
+using verifier::MethodCode;
+using verifier::Rejection;
+using verifier::TypeSystem;
 
-void verify_types(verifier::TypeSystem& types, verifier::MethodCode& method, int version) {
-  types.is_lenient = false;
-  if (version >= kFirstStackMapVersion) {
+/// The first, with its place added to its reason.
+std::optional<Rejection> find_rejection(TypeSystem& types, void (*verify_method)(MethodCode&)) {
+  for (const MethodInfo& info : types.file().methods) {
+    if (info.code == nullptr) continue;
+    const HandleScope scope;
+    MethodCode method(types, info);
     try {
-      return verifier::check_types(method);
-    } catch (const verifier::Rejection&) {
-      // Tools of that time rewrote code without updating its stack maps.
-      if (version != kFirstStackMapVersion) throw;
+      method.decode_all();
+      verify_method(method);
+    } catch (Rejection& rejection) {
+      rejection.reason = format("{}.{}{} at bytecode {}: {}", types.current_class().java_name(), info.name,
+                                info.descriptor, method.position(), rejection.reason);
+      return rejection;
     }
   }
-  types.is_lenient = true;
-  verifier::infer_types(method);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -27,19 +36,16 @@ void verify_types(verifier::TypeSystem& types, verifier::MethodCode& method, int
 void verify(Class& type) { verify(type, *type.file); }
 
 void verify(Class& type, const ClassFile& file) {
-  verifier::TypeSystem types(type, file);
-  for (const MethodInfo& info : file.methods) {
-    if (info.code == nullptr) continue;
-    const HandleScope scope;
-    verifier::MethodCode method(types, info);
-    try {
-      method.decode_and_check();
-      verify_types(types, method, file.major_version);
-    } catch (const verifier::Rejection& rejection) {
-      throw_new(rejection.error, format("{}.{}{} at bytecode {}: {}", type.java_name(), info.name, info.descriptor,
-                                        method.position(), rejection.reason));
-    }
+  TypeSystem types(type, file);
+  std::optional<Rejection> rejection;
+  if (file.major_version >= version::kJava6) rejection = find_rejection(types, verifier::check_types);
+  // Tools of Java 6's time rewrote code without updating its stack maps.
+  const bool tries_again = file.major_version == version::kJava6 && rejection && !rejection->is_final;
+  if (file.major_version < version::kJava6 || tries_again) {
+    types.is_lenient = true;
+    rejection = find_rejection(types, verifier::infer_types);
   }
+  if (rejection) throw_new(rejection->error, rejection->reason);
 }
 
 }  // namespace godwit::vm
