@@ -96,7 +96,7 @@ class ClassParser : Pinned {
   void parse_handlers(Code& code);
   void parse_lines(const Code& code);
   void parse_local_variables(const Code& code, Attribute attribute);
-  void check_local_variables();
+  void match_local_variables();
 
   // parse_attributes.cpp
 

@@ -1,5 +1,6 @@
 // Fields, methods and the Code attribute.
 #include <array>
+#include <map>
 
 #include "vm/classfile/class_parser.h"
 #include "vm/classfile/descriptor.h"
@@ -22,7 +23,9 @@ std::pair<std::string_view, std::string_view> identity_of_member(const MemberInf
   return {member.name, member.descriptor};
 }
 
-std::array<std::uint16_t, 4> identity_of_variable(const LocalVariable& variable) {
+using VariableIdentity = std::array<std::uint16_t, 4>;
+
+VariableIdentity identity_of_variable(const LocalVariable& variable) {
   return {variable.name, variable.start, variable.length, variable.slot};
 }
 
@@ -155,12 +158,8 @@ const Code* ClassParser::parse_code(std::size_t argument_slots) {
     return true;
   });
   code.lines = arena_.copy(lines_);
-  for (const LocalVariable& generic : generic_variables_) {
-    const auto plain = std::ranges::find(local_variables_, identity_of_variable(generic), identity_of_variable);
-    if (plain != local_variables_.end()) plain->signature = generic.descriptor;
-  }
+  match_local_variables();
   code.local_variables = arena_.copy(local_variables_);
-  if (checks_legality() && since(version::kJava5)) check_local_variables();
   return &code;
 }
 
@@ -205,25 +204,29 @@ void ClassParser::parse_local_variables(const Code& code, Attribute attribute) {
   }
 }
 
-void ClassParser::check_local_variables() {
+/// Gives each variable its generic signature.
+void ClassParser::match_local_variables() {
   if (local_variables_.empty()) return;
-  if (const auto twin = find_duplicate(local_variables_, identity_of_variable)) {
-    fail(format("Duplicated LocalVariableTable attribute entry for '{}'", pool().utf8(twin->front())));
-  }
-  if (generic_variables_.empty()) return;
-  const auto precedes = [](const LocalVariable& a, const LocalVariable& b) {
-    return identity_of_variable(a) < identity_of_variable(b);
+  const auto require_distinct = [&](const std::vector<LocalVariable>& variables, std::string_view table) {
+    if (!checks_legality() || !since(version::kJava5)) return;
+    if (const auto twin = find_duplicate(variables, identity_of_variable)) {
+      fail(format("Duplicated {} attribute entry for '{}'", table, pool().utf8(twin->front())));
+    }
   };
-  std::sort(local_variables_.begin(), local_variables_.end(), precedes);
-  for (const LocalVariable& variable : generic_variables_) {
-    if (!std::binary_search(local_variables_.begin(), local_variables_.end(), variable, precedes)) {
-      reject(format("LVTT entry for '{}' in class file {} does not match any LVT entry", pool().utf8(variable.name),
+  require_distinct(local_variables_, "LocalVariableTable");
+  if (generic_variables_.empty()) return;
+
+  std::map<VariableIdentity, LocalVariable*> plain;
+  for (LocalVariable& variable : local_variables_) plain.emplace(identity_of_variable(variable), &variable);
+  for (const LocalVariable& generic : generic_variables_) {
+    if (const auto found = plain.find(identity_of_variable(generic)); found != plain.end()) {
+      found->second->signature = generic.descriptor;
+    } else if (checks_legality()) {
+      reject(format("LVTT entry for '{}' in class file {} does not match any LVT entry", pool().utf8(generic.name),
                     name_));
     }
   }
-  if (const auto twin = find_duplicate(generic_variables_, identity_of_variable)) {
-    fail(format("Duplicated LocalVariableTypeTable attribute entry for '{}'", pool().utf8(twin->front())));
-  }
+  require_distinct(generic_variables_, "LocalVariableTypeTable");
 }
 
 }  // namespace godwit::vm
