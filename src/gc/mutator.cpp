@@ -57,13 +57,14 @@ Address allocate_large(MutatorState& state, std::size_t size) {
   if (run == nullptr) return 0;
 
   const Address begin = space.regions().begin_of(*run);
-  const auto zero = [&] {
+  const auto prepare = [&] {
+    space.make_up_for(*run);
     for (std::size_t done = 0; done < size; done += kRegionSize) {
       if (!run[done / kRegionSize].is_dirty) continue;
       std::memset(pointer_to<void>(begin + done), 0, std::min(kRegionSize, size - done));
     }
   };
-  size > kMaxUnblockedZeroing ? state.runtime.block(zero) : zero();
+  size > kMaxUnblockedZeroing ? state.runtime.block(prepare) : prepare();
   space.adopt_large(*run);
   state.driver.check_pace();
   state.bytes_taken += size;

@@ -16,8 +16,8 @@ void erase(std::vector<Word>& set, std::size_t index) { set[index / kBitsPerWord
 
 }  // namespace
 
-RegionPool::RegionPool(const RegionTable& table, std::size_t max_committed)
-    : table_(table), max_committed_(max_committed), free_(table.count() / kBitsPerWord, ~Word{0}), warm_(free_.size()) {
+RegionPool::RegionPool(const RegionTable& table)
+    : table_(table), free_(table.count() / kBitsPerWord, ~Word{0}), warm_(free_.size()) {
   GW_CHECK(table.count() % kBitsPerWord == 0);
 }
 
@@ -50,7 +50,6 @@ Region* RegionPool::take(std::size_t length) {
   table_[*first].run_length = length;
   touched_ = std::max(touched_, *first + length);
   used_ += length;
-  if (committed_ > max_committed_) uncommit(std::min(warm(), committed_ - max_committed_));
   idle_ = std::min(idle_, warm());
   return &table_[*first];
 }
@@ -63,22 +62,23 @@ void RegionPool::give_back(const Region& first) {
   used_ -= first.run_length;
 }
 
-std::size_t RegionPool::uncommit_idle(std::size_t limit) {
-  const std::size_t count = std::min(idle_, limit);
-  uncommit(count);
-  idle_ -= count;
-  return count;
+// From the top down, and neighbours together, so that huge pages go whole.
+RegionPool::Stretch RegionPool::withdraw(std::size_t limit) {
+  if (warm() == 0) return {};
+  std::size_t word = (touched_ - 1) / kBitsPerWord;
+  while (warm_[word] == 0) --word;
+  Stretch stretch{word * kBitsPerWord + std::bit_width(warm_[word]), 0};
+  for (; stretch.length < limit && stretch.first > 0 && contains(warm_, stretch.first - 1); ++stretch.length) {
+    erase(warm_, --stretch.first);
+    erase(free_, stretch.first);
+  }
+  committed_ -= stretch.length;
+  idle_ = std::min(idle_, warm());
+  return stretch;
 }
 
-// From the top down, and neighbours in one call, so that huge pages go whole.
-void RegionPool::uncommit(std::size_t count) {
-  committed_ -= count;
-  for (std::size_t index = touched_; count > 0;) {
-    while (!contains(warm_, index - 1)) --index;
-    const std::size_t end = index;
-    for (; count > 0 && contains(warm_, index - 1); --count) erase(warm_, --index);
-    GW_CHECK(madvise(pointer_to<void>(table_.begin_of(index)), (end - index) * kRegionSize, MADV_DONTNEED) == 0);
-  }
+void RegionPool::restore(Stretch emptied) {
+  for (std::size_t index = emptied.first; index < emptied.first + emptied.length; ++index) insert(free_, index);
 }
 
 }  // namespace godwit::gc

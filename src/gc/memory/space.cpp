@@ -12,7 +12,7 @@ constexpr std::size_t kSmallestHeap = 2 * kMiB;
 constexpr std::size_t kLargestHeap = 16 * kKiB * kGiB;
 constexpr std::size_t kReserve = 2 * kRegionSize;  // One for each age that objects move to.
 constexpr std::size_t kAddressSpaceFactor = 4;
-constexpr std::size_t kUncommitBatch = 32;  // Regions; the lock is dropped between batches.
+constexpr std::size_t kUncommitBatch = 32;  // Regions. A longer call would hold up the mappings of other threads.
 constexpr int kPoison = 0xBD;               // Neither a shape's address nor a heap address.
 
 void set_age(Region& first, Age age) {
@@ -27,7 +27,7 @@ Space::Space(const HeapOptions& options)
       min_committed_(regions_for(std::min(options.initial_size, max_size_))),
       poisons_(options.stress || options.verify),
       regions_(align_up(regions_for(max_size_) * kAddressSpaceFactor, kBitsPerWord)),
-      pool_(regions_, regions_for(max_size_)) {}
+      pool_(regions_) {}
 
 bool Space::has_room_for(std::size_t length) const { return (pool_.used() + length) * kRegionSize <= capacity_; }
 
@@ -113,12 +113,39 @@ void Space::free(Region& region) {
 }
 
 bool Space::uncommit_idle() {
-  for (bool was_any = false;; was_any = true) {
+  const std::size_t count = [&] {
     const Locked locked(lock_);
-    const std::size_t excess = pool_.committed() - std::min(pool_.committed(), min_committed_);
-    if (pool_.uncommit_idle(std::min(excess, kUncommitBatch)) != 0) continue;
-    pool_.start_idle_period();
-    return was_any;
+    return std::min(pool_.idle(), committed_above(min_committed_));
+  }();
+  uncommit(count);
+  const Locked locked(lock_);
+  pool_.start_idle_period();
+  return count != 0;
+}
+
+void Space::make_up_for(const Region& run) {
+  const std::size_t excess = [&] {
+    const Locked locked(lock_);
+    return committed_above(regions_for(max_size_));
+  }();
+  uncommit(std::min<std::size_t>(excess, run.run_length));
+}
+
+std::size_t Space::committed_above(std::size_t count) const {
+  return pool_.committed() - std::min(pool_.committed(), count);
+}
+
+void Space::uncommit(std::size_t count) {
+  while (count > 0) {
+    const auto [first, length] = [&] {
+      const Locked locked(lock_);
+      return pool_.withdraw(std::min(count, kUncommitBatch));
+    }();
+    if (length == 0) return;
+    GW_CHECK(madvise(pointer_to<void>(regions_.begin_of(first)), length * kRegionSize, MADV_DONTNEED) == 0);
+    count -= length;
+    const Locked locked(lock_);
+    pool_.restore({first, length});
   }
 }
 

@@ -44,6 +44,8 @@ class Space : Pinned {
 
   /// A run for one large object, or null. No cycle knows of it until `adopt_large`, so it can be zeroed at leisure.
   Region* take_large(std::size_t size);
+  /// Comes next, and may take long. If the run is fresh memory beyond the heap's size, free regions give up theirs.
+  void make_up_for(const Region& run);
   void adopt_large(Region& region);
 
   /// In a pause: hands over the regions that the cycle collects. It must `keep` or `free` each of them.
@@ -70,6 +72,9 @@ class Space : Pinned {
   Piece& open_piece(Age age) GW_REQUIRES(lock_) { return open_[static_cast<std::size_t>(age) - 1]; }
   Piece carve(Piece& open, Age age, std::size_t least, std::size_t wanted, bool may_grow) GW_REQUIRES(lock_);
   void enlist(Region& region, Age age) GW_REQUIRES(lock_);
+  std::size_t committed_above(std::size_t count) const GW_REQUIRES(lock_);
+  /// Returns the memory of up to so many free regions to the system.
+  void uncommit(std::size_t count) GW_EXCLUDES(lock_);
 
   const std::size_t max_size_;
   const std::size_t capacity_;
