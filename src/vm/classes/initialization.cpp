@@ -7,8 +7,8 @@
 #include "vm/classes/recursion.h"
 #include "vm/events.h"
 #include "vm/objects/finalizers.h"
-#include "vm/objects/known.h"
 #include "vm/objects/strings.h"
+#include "vm/objects/throwable.h"
 
 namespace godwit::vm {
 namespace {
@@ -17,9 +17,6 @@ constexpr ErrorName kExceptionInInitializer{"java/lang/ExceptionInInitializerErr
 constexpr ErrorName kVirtualMachineError{"java/lang/VirtualMachineError"};
 
 constinit KnownMethod wrapping_constructor{kExceptionInInitializer.name, "<init>", "(Ljava/lang/Throwable;)V"};
-constinit KnownField<Object*> throwable_message{"java/lang/Throwable", "detailMessage"};
-constinit KnownField<Object*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
-constinit KnownField<std::int32_t> throwable_depth{"java/lang/Throwable", "depth"};
 
 constinit Mutex states_lock{LockRank::kClassTable};
 constinit Condition state_changed;
@@ -55,15 +52,15 @@ void finish(Class& type, ClassState outcome, gc::Slot* error) {
 
 /// The cause of later NoClassDefFoundErrors: the failure's text and stack, without the objects that it may hold.
 gc::Slot* summarize_failure(const Class& type, Handle thrown) {
-  Object* message = throwable_message.get(thrown.get());
+  Object* message = known::throwable_message.get(thrown.get());
   const auto identity = Thread::current().identity();
   const std::string text =
       format("Exception {}{} [in thread \"{}\"]", Class::of(thrown.get()).java_name(),
              message == nullptr ? "" : ": " + utf8_of(message), identity == nullptr ? "main" : identity->name);
   try {
     Object* summary = make_exception(kExceptionInInitializer, text);
-    throwable_backtrace.set(summary, throwable_backtrace.get(thrown.get()));
-    throwable_depth.set(summary, throwable_depth.get(thrown.get()));
+    known::throwable_backtrace.set(summary, known::throwable_backtrace.get(thrown.get()));
+    known::throwable_depth.set(summary, known::throwable_depth.get(thrown.get()));
     return type.add_root(summary);
   } catch (const JavaException&) {
     // Out of stack or memory, which is then most likely the failure itself.

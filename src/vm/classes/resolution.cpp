@@ -10,16 +10,14 @@
 #include "vm/classes/recursion.h"
 #include "vm/invoke/linkage.h"
 #include "vm/objects/allocation.h"
-#include "vm/objects/known.h"
 #include "vm/objects/strings.h"
+#include "vm/objects/throwable.h"
 
 namespace godwit::vm {
 namespace {
 
 constexpr Word kFailed = 1;
 
-constinit KnownField<Object*> throwable_message{"java/lang/Throwable", "detailMessage"};
-constinit KnownField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
 constinit KnownMethod throwable_constructor{"java/lang/Throwable", "<init>",
                                             "(Ljava/lang/String;Ljava/lang/Throwable;)V"};
 
@@ -30,8 +28,8 @@ constinit KnownMethod throwable_constructor{"java/lang/Throwable", "<init>",
   Class& type = Class::of(original.get());
   if (!type.loader->is_boot()) throw_object(original.get());
   const Handle copy(allocate_instance(type));
-  Object* cause = throwable_cause.get(original.get());
-  throwable_constructor.call(copy, Handle(throwable_message.get(original.get())),
+  Object* cause = known::throwable_cause.get(original.get());
+  throwable_constructor.call(copy, Handle(known::throwable_message.get(original.get())),
                              Handle(cause == original.get() ? nullptr : cause));
   throw_object(copy.get());
 }
@@ -40,8 +38,7 @@ gc::Slot* root_in(Word entry) { return pointer_to<gc::Slot>(entry & ~kFailed); }
 
 /// The entry's word, which is the first that any thread's `attempt` gave.
 Word resolve_once(Class& from, PoolIndex index, FunctionRef<Word()> attempt) {
-  std::atomic<Word>& entry = from.resolved_constants[index];
-  Word first = entry.load(std::memory_order_acquire);
+  Word first = from.resolved_constants[index].load(std::memory_order_acquire);
   if (first == 0) {
     check_recursion_depth();
     const HandleScope scope;
@@ -54,7 +51,8 @@ Word resolve_once(Class& from, PoolIndex index, FunctionRef<Word()> attempt) {
       if (!is_error(error.get(), errors::kLinkage)) throw_object(error.get());
       outcome = address_of(from.add_root(error.get())) | kFailed;
     }
-    if (entry.compare_exchange_strong(first, outcome)) {
+    // A redefinition during the attempt has given the class other words.
+    if (from.resolved_constants[index].compare_exchange_strong(first, outcome)) {
       if (error) throw_object(error.get());
       return outcome;
     }

@@ -7,6 +7,7 @@
 #include "base/hash_map.h"
 #include "base/mutex.h"
 #include "base/options.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/classfile/modified_utf8.h"
@@ -94,11 +95,7 @@ std::string run_histogram_command(std::string_view arguments) {
   return invocation_histogram(limit);
 }
 
-void print_histogram(const VmExiting& /*event*/) {
-  const std::string text = invocation_histogram(SIZE_MAX);
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stdout));
-  static_cast<void>(std::fflush(stdout));
-}
+void print_histogram(const VmExiting& /*event*/) { print_text(stdout, invocation_histogram(SIZE_MAX)); }
 
 }  // namespace
 

@@ -64,7 +64,7 @@ class Suspension : Pinned {
   /// `first` is the newest frame that is to be resumed. A safepoint. Throws OutOfMemoryError or StackOverflowError.
   explicit Suspension(const Frame& first);
 
-  /// The frames are gone once the caller returns to generated code. `waiter` is for `resume_waiter`, or null.
+  /// The frames are gone once the caller returns to generated code. `waiter` is for `try_to_acquire_for`, or null.
   void carry_out(Waiter* waiter);
 
  private:

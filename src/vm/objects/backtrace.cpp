@@ -9,8 +9,8 @@
 #include "vm/classfile/modified_utf8.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/allocation.h"
-#include "vm/objects/known.h"
 #include "vm/objects/strings.h"
+#include "vm/objects/throwable.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::vm {
@@ -20,11 +20,6 @@ constexpr std::size_t kMaxDepth = 1024;
 constexpr std::int32_t kReservedDepth = 64;
 constexpr int kBciBits = 16;
 constexpr std::uint16_t kNoBci = 0xFFFF;
-
-constinit KnownField<Object*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
-constinit KnownField<std::int32_t> throwable_depth{"java/lang/Throwable", "depth"};
-constinit KnownField<Object*> throwable_message{"java/lang/Throwable", "detailMessage"};
-constinit KnownField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
 
 Word pack(const Activation& activation) {
   return address_of(activation.method) << kBciBits | static_cast<std::uint16_t>(activation.bci);
@@ -96,20 +91,20 @@ void fill_in_stack_trace(Handle throwable) {
   Object* backtrace = allocate_backtrace(used, mirror_count);
   std::copy(trace.begin(), trace.end(), words_of(backtrace).begin());
   if (mirror_count != 0) keep_classes(backtrace, trace);
-  throwable_backtrace.set(throwable.get(), backtrace);
-  throwable_depth.set(throwable.get(), used - 1);
+  known::throwable_backtrace.set(throwable.get(), backtrace);
+  known::throwable_depth.set(throwable.get(), used - 1);
 }
 
 void reserve_stack_trace(Handle throwable) {
   Object* backtrace = allocate_backtrace(1 + kReservedDepth, kReservedDepth);
-  throwable_backtrace.set(throwable.get(), backtrace);
+  known::throwable_backtrace.set(throwable.get(), backtrace);
 }
 
 void fill_in_reserved_stack_trace(Object* throwable) {
-  Object* backtrace = throwable_backtrace.get(throwable);
+  Object* backtrace = known::throwable_backtrace.get(throwable);
   const std::size_t used = capture(Class::of(throwable), words_of(backtrace));
   keep_classes(backtrace, words_of(backtrace).first(used));
-  throwable_depth.set(throwable, static_cast<std::int32_t>(used - 1));
+  known::throwable_depth.set(throwable, static_cast<std::int32_t>(used - 1));
 }
 
 std::vector<TraceEntry> trace_of(const Thread& thread) { return trace_of(FrameWalker::of_carrier(thread)); }
@@ -156,10 +151,11 @@ std::string describe_throwable(Object* throwable) {
   std::string text;
   std::vector<Object*> seen;
   for (; throwable != nullptr && std::count(seen.begin(), seen.end(), throwable) == 0;
-       throwable = throwable_cause.get(throwable)) {
+       throwable = known::throwable_cause.get(throwable)) {
     text += (seen.empty() ? "" : "\nCaused by: ") + Class::of(throwable).java_name();
-    if (Object* message = throwable_message.get(throwable)) text += ": " + to_standard_utf8(utf8_of(message));
-    for (const TraceEntry& entry : entries_of(throwable_backtrace.get(throwable))) text += "\n\tat " + describe(entry);
+    if (Object* message = known::throwable_message.get(throwable)) text += ": " + to_standard_utf8(utf8_of(message));
+    for (const TraceEntry& entry : entries_of(known::throwable_backtrace.get(throwable)))
+      text += "\n\tat " + describe(entry);
     seen.push_back(throwable);
   }
   return text;

@@ -10,8 +10,8 @@
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/heap_exhausted.h"
-#include "vm/objects/known.h"
 #include "vm/objects/strings.h"
+#include "vm/objects/throwable.h"
 #include "vm/threads/java_thread.h"
 
 namespace godwit::vm {
@@ -19,7 +19,6 @@ namespace {
 
 constinit KnownClass stack_overflow_class{"java/lang/StackOverflowError"};
 constinit KnownClass out_of_memory_class{errors::kOutOfMemory.name};
-constinit KnownField<Object*> throwable_message{"java/lang/Throwable", "detailMessage"};
 constinit KnownMethod init_cause{"java/lang/Throwable", "initCause", "(Ljava/lang/Throwable;)Ljava/lang/Throwable;"};
 
 /// OutOfMemoryErrors for a full heap. All but the last have room for a trace and are thrown once; the last is shared.
@@ -73,7 +72,7 @@ void construct(Handle throwable, Handle message, Handle cause) {
 Handle allocate_error(KnownClass& type, std::string_view message) {
   const Handle text(message.empty() ? nullptr : make_string(message));
   const Handle error(allocate_instance(type.get()));
-  throwable_message.set(error.get(), text.get());
+  known::throwable_message.set(error.get(), text.get());
   return error;
 }
 

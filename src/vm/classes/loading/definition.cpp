@@ -74,12 +74,13 @@ class Definition {
     load_supertypes(plan);
     godwit::publish([&] { return ClassParsed{file_, &loader_, plan.super, *arena_}; });
 
-    Class& type = build_class({name_, *file_, package, *arena_, plan.is_mortal, plan.super, plan.interfaces});
+    Class& type = build_class(plan);
     type.is_hidden = request_.hidden;
     type.retransformable_bytes = retransformable;
     type.known_nest_host = request_.hidden && request_.nest_host == nullptr ? &type : request_.nest_host;
     loader_.adopt(type, std::move(arena_));
     create_mirror(type, request_.protection_domain, request_.class_data);
+    type.hold();  // Nothing else holds a weak class yet, and a listener may reach a safepoint.
     if (type.is_mortal() && !request_.is_weak) loader_.add_root(type.mirror());
     if (request_.nest_host != nullptr) type.keep_alive(*request_.nest_host);
     return publish(type) ? &type : nullptr;
