@@ -1,15 +1,8 @@
 package heap;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.concurrent.locks.LockSupport;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordingFile;
 
 /**
  * Builds a live set and allocates beside it, in two equal rounds. The cold time includes the building.
@@ -19,9 +12,6 @@ import jdk.jfr.consumer.RecordingFile;
  * Given a number of threads, it also records the VM's pauses and reports them.
  */
 public final class Churn {
-    private static final String PAUSE = "jdk.GCPhasePause", SAFEPOINT = "jdk.SafepointBegin",
-            STALL = "jdk.ZAllocationStall";
-
     private Churn() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -35,15 +25,8 @@ public final class Churn {
                 while (true) LockSupport.park();
             });
         }
-        Path file = Files.createTempFile("pauses", ".jfr");
-        try (Recording recording = new Recording()) {
-            for (String event : List.of(PAUSE, SAFEPOINT, STALL)) recording.enable(event).withThreshold(Duration.ZERO);
-            recording.start();
+        try (PauseReport _ = new PauseReport()) {
             churn(args[0], liveMegabytes);
-            recording.dump(file);
-            reportPauses(RecordingFile.readAllEvents(file));
-        } finally {
-            Files.delete(file);
         }
     }
 
@@ -60,16 +43,5 @@ public final class Churn {
             start = end;
         }
         System.out.println("@figure gap " + ticker.stop());
-    }
-
-    private static void reportPauses(List<RecordedEvent> events) {
-        System.out.println("@figure pause " + nanosOf(PAUSE, events).getMax());
-        System.out.println("@figure toSafepoint " + nanosOf(SAFEPOINT, events).getMax());
-        System.out.println("@figure stalled " + nanosOf(STALL, events).getSum());
-    }
-
-    private static LongSummaryStatistics nanosOf(String type, List<RecordedEvent> events) {
-        return events.stream().filter(event -> event.getEventType().getName().equals(type))
-                .mapToLong(event -> event.getDuration().toNanos()).summaryStatistics();
     }
 }

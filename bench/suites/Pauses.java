@@ -1,6 +1,7 @@
 // How long the collector holds the program up, by each VM's own recording, on the allocation patterns of bench/heap.
 package suites;
 
+import heap.Bulk;
 import java.util.List;
 import java.util.stream.Stream;
 import runner.Column;
@@ -10,7 +11,9 @@ import runner.Workload;
 public final class Pauses extends Collector {
     @Override
     public List<Workload> workloads(Pace pace) {
-        return Stream.concat(patterns(0), Stream.of(churn("2000-threads/Changing", "Changing", 400, 2000))).toList();
+        Workload sleepers = churn("2000-threads/Changing", "Changing", 400, 2000);
+        Workload bulk = Workload.of("128MB-arrays/Bulk", Bulk.class, 128).withOptions("-Xmx2g");
+        return Stream.concat(patterns(0), Stream.of(sleepers, bulk)).toList();
     }
 
     @Override
