@@ -49,9 +49,11 @@ void for_each_reachable_object(FunctionRef<void(Object*)> visit) {
   const auto reach = [&](Object* object) {
     if (object != nullptr && seen.insert(object)) pending.push_back(object);
   };
-  heap().strong_roots().for_each_chunk([&](std::span<gc::Slot> slots) {
-    for (gc::Slot& slot : slots) reach(slot.load());
-  });
+  for (gc::RootStore* store : {&heap().strong_roots(), &heap().native_roots()}) {
+    store->for_each_chunk([&](std::span<gc::Slot> slots) {
+      for (gc::Slot& slot : slots) reach(slot.load());
+    });
+  }
   const auto reach_class_root = [&](gc::Slot& slot) { reach(slot.load_weak(gc::Strength::kPhantom)); };
   for (Thread* thread : paused_threads()) thread->visit_roots(reach);
   while (!pending.empty()) {
