@@ -67,6 +67,24 @@ public class Inspection {
         thread.join();
     }
 
+    static void suspendQueued() throws Exception {
+        Object lock = new Object();
+        Runnable enter = () -> {
+            synchronized (lock) {}
+        };
+        Thread first = new Thread(enter), second = new Thread(enter);
+        synchronized (lock) {
+            for (Thread thread : List.of(first, second)) {
+                thread.start();
+                Agent.await(() -> thread.getState() == State.BLOCKED);
+            }
+            Agent.suspend(true, first);
+        }
+        System.out.println("passed a suspended thread: " + second.join(java.time.Duration.ofSeconds(60)));
+        Agent.suspend(false, first);
+        first.join();
+    }
+
     static void objects() {
         Agent.enable(true, Agent.OBJECT_FREE, Agent.GC_START, Agent.GC_FINISH);
         TracedShape<String> kept = new TracedShape<>();
@@ -96,6 +114,7 @@ public class Inspection {
         threads(Thread.ofVirtual());
         Agent.printTrace("threads");
         suspendRunning();
+        suspendQueued();
         objects();
         compiledCode();
         System.out.println(Agent.exercise(new Thread("agent's own"), new Object()));

@@ -69,7 +69,7 @@ LockedQueues::LockedQueues(Object* object) : stripe_(stripe_for(monitor_hash(obj
 }
 
 GW_THREAD_SAFETY(no_thread_safety_analysis) LockedQueues::~LockedQueues() {
-  if (const MonitorQueues& queues = queues_->second; !queues.has_entrants() && queues.waiting.empty()) {
+  if (const MonitorQueues& queues = queues_->second; queues.empty()) {
     if (!stripe_.spare.empty()) heap().strong_roots().release(stripe_.spare.mapped().object);
     queues.object->store(nullptr);
     stripe_.spare = stripe_.used.extract(queues_);

@@ -57,11 +57,6 @@ bool acquire_or_queue(Object* object, Waiter& waiter, bool has_queued_before) {
   return false;
 }
 
-template <typename Event>
-Nanos now_if_wanted() {
-  return Channel<Event>::wanted() ? monotonic_now() : 0;
-}
-
 /// Publishes an event during a wait. The monitor's entries are off the lock stack meanwhile, so a listener may enter
 /// it.
 template <typename Event>
@@ -142,6 +137,18 @@ void dequeue(WaiterQueue& queue) {
   waiter.place = Place::kNowhere;
 }
 
+/// Returns whom to wake, or null. Suspended threads cannot take their turn, so they are woken here and passed over.
+Parker* dequeue_sleeper(WaiterQueue& queue) {
+  while (!queue.empty()) {
+    Parker& parker = queue.first()->thread->parker;
+    const bool is_suspended = queue.first()->thread->suspended == Suspended::kYes;
+    dequeue(queue);
+    if (!is_suspended) return &parker;
+    parker.raise(Parker::Signal::kNudge);
+  }
+  return nullptr;
+}
+
 Object* virtual_thread_of(const Waiter& waiter) {
   return static_cast<const UnmountedWaiter&>(waiter).virtual_thread->load();
 }
@@ -156,10 +163,7 @@ void release(Object* object) {
   {
     const LockedQueues queues(object);
     object->status &= ~(kLockedBit | kContendedBit);
-    if (!queues->entering.empty()) {
-      sleeper = &queues->entering.first()->thread->parker;
-      dequeue(queues->entering);
-    }
+    sleeper = dequeue_sleeper(queues->entering);
     if (!queues->entering_unmounted.empty()) {
       unmounted = virtual_thread_of(*queues->entering_unmounted.first());
       dequeue(queues->entering_unmounted);
@@ -215,7 +219,7 @@ void require_ownership(Object* object) {
 
 void join_wait_set(Object* object, Waiter& waiter, std::int64_t timeout_millis) {
   waiter.place = Place::kWaitSet;
-  waiter.waiting_since = now_if_wanted<MonitorWaited>();
+  waiter.waiting_since = start_of<MonitorWaited>();
   waiter.timeout_millis = timeout_millis;
   const LockedQueues queues(object);
   if (queues->empty()) publish([&] { return MonitorQueuesMade{object, true}; });
@@ -319,7 +323,7 @@ void monitor_wait(Handle object, std::int64_t timeout_millis) {
   std::optional<Suspension> suspension;
   prepare_to_unmount(suspension);
   if (suspension) return wait_unmounted(object.get(), timeout_millis, *suspension);
-  const Nanos start = now_if_wanted<VirtualThreadPinned>();
+  const Nanos start = start_of<VirtualThreadPinned>();
   const bool notified = wait_asleep(object, timeout_millis);
   report_pinning("Object.wait", start);
   exceptions.throw_if_any();
@@ -338,8 +342,7 @@ void monitor_notify(Object* object, bool all) {
     if (waiter->waiting_since != 0) waiter->notified_by = Thread::current().current_identity();
     if (waiter->thread == nullptr) {
       mark_notified(virtual_thread_of(*waiter));
-      waiter->queued_at =
-          now_if_wanted<ContendedMonitorEntered>();  // HotSpot too reports this entry, and no sleeper's.
+      waiter->queued_at = start_of<ContendedMonitorEntered>();  // HotSpot too reports this entry, and no sleeper's.
     } else if (gc::Slot* java_thread = waiter->thread->java_thread) {
       set_status(java_thread->load(), JavaStatus::kBlocked);
     }
