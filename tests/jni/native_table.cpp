@@ -184,6 +184,15 @@ NATIVE void Java_NativeTable_arrays(JNIEnv* env, jclass type) {
   env->NewIntArray(-1);
   show("negative", caught(env));
 
+  std::vector<jint> many(100'000, 7);
+  jintArray big = env->NewIntArray(many.size() + 1);
+  env->SetIntArrayRegion(big, 1, many.size(), many.data());
+  jint* all = env->GetIntArrayElements(big, nullptr);
+  all[many.size() - 1] += all[many.size()];
+  env->ReleaseIntArrayElements(big, all, 0);
+  env->GetIntArrayRegion(big, 0, many.size(), many.data());
+  show("long copies", many.front(), many[1], many.back());
+
   jintArray array = env->NewIntArray(3);
   std::array<jint, 3> copy{};
   const auto contents = [&] {

@@ -25,6 +25,23 @@ std::span<T> region_of(jarray reference, jsize start, jsize length) {
   return array->elements<T>().subspan(start, length);
 }
 
+/// To or from the array. For a long copy it is pinned and the thread is safe, so that no safepoint has to wait.
+template <typename T>
+void copy_elements(jarray reference, const T* from, std::size_t count, T* to) {
+  constexpr std::size_t kLongestWhileRunning = 128 * kKiB;
+  if (count * sizeof(T) <= kLongestWhileRunning) {
+    std::copy_n(from, count, to);
+    return;
+  }
+  const vm::Handle array(array_of(reference));
+  vm::heap().pin(array.get());
+  {
+    const vm::BlockedScope blocked;
+    std::copy_n(from, count, to);
+  }
+  vm::heap().unpin(array.get());
+}
+
 template <vm::Type kType, typename T, typename Reference>
 struct PrimitiveArrayFunctions {
   static Reference make(JNIEnv*, jsize length) {
@@ -42,18 +59,18 @@ struct PrimitiveArrayFunctions {
     if (mode != JNI_ABORT) {
       enter_vm([&] {
         const std::span<T> elements = array_of(array)->template elements<T>();
-        std::copy_n(copy, elements.size(), elements.data());
+        copy_elements(array, copy, elements.size(), elements.data());
       });
     }
     if (mode != JNI_COMMIT) std::free(copy);
   }
 
   static void get_region(JNIEnv*, Reference array, jsize start, jsize length, T* buffer) {
-    enter_vm([&] { std::copy_n(region_of<T>(array, start, length).data(), length, buffer); });
+    enter_vm([&] { copy_elements(array, region_of<T>(array, start, length).data(), length, buffer); });
   }
 
   static void set_region(JNIEnv*, Reference array, jsize start, jsize length, const T* buffer) {
-    enter_vm([&] { std::copy_n(buffer, length, region_of<T>(array, start, length).data()); });
+    enter_vm([&] { copy_elements(array, buffer, length, region_of<T>(array, start, length).data()); });
   }
 };
 
@@ -66,11 +83,13 @@ gc::Slot& element_of(Array* array, jsize index) {
 
 jobjectArray new_object_array(JNIEnv*, jsize length, jclass component, jobject initial) {
   return enter_vm([&] {
-    Array* array = vm::allocate_array(class_of(component).array_class(), length);
-    if (vm::Object* value = object_of(initial)) {
-      for (gc::Slot& element : array->elements<gc::Slot>()) element.store(value);
+    const vm::Handle array(vm::allocate_array(class_of(component).array_class(), length));
+    const vm::Handle value = handle_of(initial);
+    for (jsize index = 0; value && index < length; ++index) {
+      array.array()->elements<gc::Slot>()[index].store(value.get());
+      vm::Thread::current().poll();
     }
-    return array;
+    return array.get();
   });
 }
 
