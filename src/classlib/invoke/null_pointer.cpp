@@ -4,7 +4,7 @@
 #include "vm/objects/backtrace.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
-#include "vm/verifier/null_message.h"
+#include "vm/verifier/null_pointers/null_message.h"
 
 namespace godwit::classlib {
 namespace {

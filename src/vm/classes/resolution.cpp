@@ -6,7 +6,7 @@
 //    gc::Slot* | kFailed  the root of the LinkageError with which resolution failed
 #include "vm/classes/resolution.h"
 
-#include "vm/classes/access.h"
+#include "vm/classes/linking/access.h"
 #include "vm/classes/recursion.h"
 #include "vm/invoke/linkage.h"
 #include "vm/objects/allocation.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "vm/classes/access.h"
+#include "vm/classes/linking/access.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/classfile/descriptor.h"

@@ -1,7 +1,7 @@
 #include "vm/classes/loading/supertypes.h"
 
 #include "base/text.h"
-#include "vm/classes/access.h"
+#include "vm/classes/linking/access.h"
 #include "vm/classes/messages.h"
 #include "vm/classes/recursion.h"
 #include "vm/classfile/descriptor.h"

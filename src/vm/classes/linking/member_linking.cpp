@@ -1,8 +1,8 @@
 // Resolution of field and method references, with the linking checks of the instructions that use them (JVMS 6.5).
 #include "base/text.h"
-#include "vm/classes/access.h"
+#include "vm/classes/linking/access.h"
+#include "vm/classes/linking/lookup.h"
 #include "vm/classes/loading/constraints.h"
-#include "vm/classes/lookup.h"
 #include "vm/classes/messages.h"
 #include "vm/classes/resolution.h"
 #include "vm/classfile/descriptor.h"

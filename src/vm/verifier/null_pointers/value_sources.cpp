@@ -1,4 +1,4 @@
-#include "vm/verifier/value_sources.h"
+#include "vm/verifier/null_pointers/value_sources.h"
 
 #include <algorithm>
 #include <map>

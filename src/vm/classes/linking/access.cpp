@@ -1,4 +1,4 @@
-#include "vm/classes/access.h"
+#include "vm/classes/linking/access.h"
 
 #include "base/text.h"
 #include "vm/classes/messages.h"

@@ -1,5 +1,5 @@
 // Field and method lookup (JVMS 5.4.3.2 to 5.4.3.4), and method selection (5.4.6).
-#include "vm/classes/lookup.h"
+#include "vm/classes/linking/lookup.h"
 
 #include "base/text.h"
 #include "vm/classes/messages.h"

@@ -1,10 +1,10 @@
-#include "vm/verifier/null_message.h"
+#include "vm/verifier/null_pointers/null_message.h"
 
 #include "base/text.h"
 #include "vm/classes/class.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/verifier/null_pointers/value_sources.h"
 #include "vm/verifier/stack_shapes.h"
-#include "vm/verifier/value_sources.h"
 
 namespace godwit::vm {
 namespace {
