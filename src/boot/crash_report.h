@@ -3,7 +3,8 @@
 
 namespace godwit::boot {
 
-/// From now on a fault or an abort prints the native and Java stacks of its thread to stderr, and the process aborts.
+/// From now on a fault or an abort prints the Java and native stacks of its thread to stderr, flushes the recordings,
+/// and ends the process by SIGABRT.
 void install_crash_report();
 
 }  // namespace godwit::boot
