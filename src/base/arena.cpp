@@ -1,9 +1,8 @@
 #include "base/arena.h"
 
-#include <mimalloc.h>
-
 #include <atomic>
 
+#include "base/allocator.h"
 #include "base/process.h"
 
 namespace godwit {
@@ -20,12 +19,12 @@ std::size_t Arena::reserved_by_all() { return total_reserved; }
 
 Arena::~Arena() {
   total_reserved -= reserved_;
-  while (newest_ != nullptr) mi_free(std::exchange(newest_, newest_->previous));
+  while (newest_ != nullptr) free_native(std::exchange(newest_, newest_->previous));
 }
 
 void Arena::grow(std::size_t needed) {
   const std::size_t size = std::max(needed + sizeof(Chunk), std::clamp(reserved_, kSmallestChunk, kLargestChunk));
-  void* memory = mi_zalloc(size);
+  void* memory = allocate_native_zeroed(size);
   if (memory == nullptr) out_of_native_memory();
   newest_ = new (memory) Chunk{newest_};
   top_ = address_of(newest_ + 1);

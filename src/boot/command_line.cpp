@@ -51,7 +51,9 @@ bool is_from_launcher(std::string_view argument) {
 void choose_heap_size(CommandLine& line, const Host& host) {
   Options& options = line.options;
   if (options.max_heap_size == 0) {
-    const auto share = static_cast<std::size_t>(static_cast<double>(host.memory) * line.max_heap_percentage / 100);
+    // The collector reserves a little over four times the heap, and the program needs address space too.
+    const std::size_t memory = std::min(host.memory, host.address_space / 4);
+    const auto share = static_cast<std::size_t>(static_cast<double>(memory) * line.max_heap_percentage / 100);
     options.max_heap_size = std::max(align_down(share, 2 * kMiB), options.initial_heap_size);
   }
   if (options.max_heap_size < 2 * kMiB) throw ImpossibleHeap("Too small maximum heap");

@@ -1,7 +1,6 @@
 #include "boot/host.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -12,20 +11,14 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "base/allocator.h"
 #include "base/text.h"
+#include "jfr/system_files.h"
 
 namespace godwit::boot {
 namespace {
 
-/// The start of a file, or nothing if it cannot be read.
-std::string read_small_file(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  std::array<char, 4096> buffer{};
-  const ssize_t size = read(file, buffer.data(), buffer.size());
-  close(file);
-  return {buffer.data(), size < 0 ? 0 : static_cast<std::size_t>(size)};
-}
+using jfr::read_system_file;
 
 /// What stands between `opening` and the next `closing`, or nothing.
 std::string text_between(const std::string& text, std::string_view opening, char closing) {
@@ -58,17 +51,18 @@ void apply_cpu_quota(Host& host, const std::string& quota, const std::string& pe
 void apply_control_groups(Host& host) {
   const std::string root = "/sys/fs/cgroup";
   // Version 2: the limits of a group's ancestors bind it too.
-  for (std::string group = text_between(read_small_file("/proc/self/cgroup"), "0::", '\n');; group = parent_of(group)) {
+  for (std::string group = text_between(read_system_file("/proc/self/cgroup"), "0::", '\n');;
+       group = parent_of(group)) {
     if (group == "/") continue;
-    lower(host, host.memory, number_in(read_small_file(root + group + "/memory.max")));
-    const std::string quota = read_small_file(root + group + "/cpu.max");
+    lower(host, host.memory, number_in(read_system_file(root + group + "/memory.max")));
+    const std::string quota = read_system_file(root + group + "/cpu.max");
     apply_cpu_quota(host, quota, text_between(quota, " ", '\n'));
     if (group.empty()) break;
   }
   // Version 1, as a container sees it.
-  lower(host, host.memory, number_in(read_small_file(root + "/memory/memory.limit_in_bytes")));
-  apply_cpu_quota(host, read_small_file(root + "/cpu/cpu.cfs_quota_us"),
-                  read_small_file(root + "/cpu/cpu.cfs_period_us"));
+  lower(host, host.memory, number_in(read_system_file(root + "/memory/memory.limit_in_bytes")));
+  apply_cpu_quota(host, read_system_file(root + "/cpu/cpu.cfs_quota_us"),
+                  read_system_file(root + "/cpu/cpu.cfs_period_us"));
 }
 
 bool has_class_library(const std::string& home) { return access((home + "/lib/modules").c_str(), R_OK) == 0; }
@@ -92,6 +86,7 @@ Host inspect_host() {
   const bool has_affinity = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;
   Host host{.processors = static_cast<unsigned>(has_affinity ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN)),
             .memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+            .address_space = address_space_limit(),
             .java_home = find_java_home(),
             .library_path = environment_variable("LD_LIBRARY_PATH")};
   apply_control_groups(host);
@@ -110,7 +105,7 @@ void require_supported_jdk(const std::string& java_home) {
   if (!has_class_library(java_home)) {
     throw std::runtime_error(format("Godwit needs a JDK 25, and {} has no lib/modules", java_home));
   }
-  const std::string version = text_between(read_small_file(java_home + "/release"), "JAVA_VERSION=\"", '"');
+  const std::string version = text_between(read_system_file(java_home + "/release"), "JAVA_VERSION=\"", '"');
   if (!version.empty() && number_in(version) != 25) {
     throw std::runtime_error(format("Godwit needs a JDK 25, and {} is version {}", java_home, version));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace godwit::boot {
@@ -11,6 +12,7 @@ struct Host {
   std::size_t memory = 0;
   /// Whether a control group lowered either of those.
   bool is_limited = false;
+  std::size_t address_space = SIZE_MAX;
   /// Empty if none was found.
   std::string java_home;
   std::string library_path;  // LD_LIBRARY_PATH

@@ -2,6 +2,7 @@
 #include "classlib/jni/invocation.h"
 
 #include <atomic>
+#include <system_error>
 
 #include "base/process.h"
 #include "base/text.h"
@@ -73,8 +74,8 @@ void choose_options(const JavaVMInitArgs& given) {
   chosen_options = std::move(line.options);
 }
 
-[[noreturn]] void give_up(std::FILE* stream, const std::exception& error) {
-  print_text(stream, format("Error occurred during initialization of VM\n{}\n", error.what()));
+[[noreturn]] void give_up(std::FILE* stream, const std::exception& error, std::string_view advice = "") {
+  print_text(stream, format("Error occurred during initialization of VM\n{}{}\n", error.what(), advice));
   abandon_process(1);
 }
 
@@ -111,6 +112,9 @@ GW_EXPORT jint JNI_CreateJavaVM(JavaVM** java_vm, void** env, void* arguments) {
     print_error_line(error.what());
     stage = Stage::kUnused;
     return JNI_EINVAL;
+  } catch (const std::system_error& error) {
+    const bool lacks_room = error.code() == std::errc::not_enough_memory;
+    give_up(stderr, error, lacks_room ? ". Raise `ulimit -v`, or lower -Xmx or -XX:ReservedCodeCacheSize." : "");
   } catch (const std::runtime_error& error) {
     give_up(stderr, error);  // Half a VM cannot be taken apart again.
   }

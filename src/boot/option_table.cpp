@@ -76,9 +76,7 @@ void add_text(CommandLine& line, Argument argument) {
 /// A string literal as a template argument.
 template <std::size_t kSize>
 struct Key {
-  constexpr Key(const char (&literal)[kSize]) {
-    std::copy_n(literal, kSize, text);
-  }  // NOLINT(google-explicit-constructor)
+  constexpr Key(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text); }
   char text[kSize]{};
 };
 
@@ -239,6 +237,7 @@ constexpr OptionRow kTable[] = {
     {"-XX:MaxRAMPercentage=<percent>", {set_max_heap_percentage, show_max_heap_percentage},
      "the share of memory that is the default -Xmx (25)"},
     {"-Xshare:off", set<&O::sharing, Sharing::kOff>, "start without the start-up image"},
+    {"-Xshare:auto", set<&O::sharing, Sharing::kAuto>},
     {"-Xshare:on", set<&O::sharing, Sharing::kOn>, "refuse to start without it"},
     {"-XX:StartupImage=<folder>", set_text<&O::image_folder>, "where it is (beside libjvm.so)"},
     {"-XX:WriteStartupImage=objects", set<&O::image_to_write, ImagePart::kObjects>, "save the boot layer there, and exit"},

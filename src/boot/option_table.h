@@ -26,7 +26,7 @@ struct Action {
   using Apply = void (*)(CommandLine& line, Argument argument);
   using Show = FlagValue (*)(const CommandLine& line);
 
-  // NOLINTNEXTLINE(google-explicit-constructor): most rows name only a function.
+  // Not explicit, since most rows name only a function.
   constexpr Action(Apply applier, Show shower = nullptr) : read(applier), show(shower) {}
 
   void operator()(CommandLine& line, Argument argument) const { read(line, argument); }

@@ -219,7 +219,12 @@ void send_notifications() {
 }
 
 void start_notifying() {
-  if (!is_notifying.exchange(true)) vm::start_internal_thread("Notification Thread", send_notifications);
+  try {
+    if (!is_notifying.exchange(true)) vm::start_internal_thread("Notification Thread", send_notifications);
+  } catch (const std::runtime_error& error) {
+    is_notifying = false;
+    vm::throw_new(vm::errors::kOutOfMemory, error.what());
+  }
 }
 
 }  // namespace

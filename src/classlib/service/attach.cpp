@@ -173,11 +173,17 @@ bool start_attach_listener() {
     const Descriptor old(fcntl(listener.get(), F_DUPFD_CLOEXEC, 0));
     dup3(fresh.get(), listener.get(), O_CLOEXEC);
     shutdown(old.get(), SHUT_RDWR);  // This ends the wait on it.
-  } else {
-    listener = std::move(fresh);
-    vm::start_internal_thread("Attach Listener", serve);
+    return true;
   }
-  return true;
+  listener = std::move(fresh);
+  try {
+    vm::start_internal_thread("Attach Listener", serve);
+  } catch (const std::runtime_error& error) {
+    print_error_line(format("Godwit: no tool can attach for now: {}", error.what()));
+    listener = Descriptor();
+    remove_stale_attach_socket();
+  }
+  return static_cast<bool>(listener);
 }
 
 void remove_stale_attach_socket() { unlink(socket_path().c_str()); }

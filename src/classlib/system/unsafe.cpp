@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/allocator.h"
 #include "base/mutex.h"
 #include "classlib/reflection/members.h"
 #include "classlib/system/registration.h"
@@ -32,8 +33,10 @@ using Unsafe = Object*;
 Class& class_in(Object* mirror) { return Class::from_mirror(vm::require_non_null(mirror)); }
 
 // Native memory is the C library's, because native code may free it.
-void* allocate_memory(Unsafe, std::size_t size) { return std::malloc(size); }
-void* reallocate_memory(Unsafe, void* memory, std::size_t size) { return std::realloc(memory, size); }
+void* allocate_memory(Unsafe, std::size_t size) { return can_spare(size) ? std::malloc(size) : nullptr; }
+void* reallocate_memory(Unsafe, void* memory, std::size_t size) {
+  return can_spare(size) ? std::realloc(memory, size) : nullptr;
+}
 void free_memory(Unsafe, void* memory) { std::free(memory); }
 
 char* place(Handle base, Address offset) { return pointer_to<char>(address_of(base.get()) + offset); }

@@ -78,8 +78,12 @@ void serve() {
 }  // namespace
 
 void wake_background_thread() {
-  static std::once_flag started;
-  std::call_once(started, vm::start_internal_thread, "Agent events", serve);
+  static std::atomic<bool> has_started = false;
+  try {
+    if (!has_started.exchange(true)) vm::start_internal_thread("Agent events", serve);
+  } catch (const std::runtime_error&) {
+    has_started = false;  // The events wait for the next try.
+  }
   ++requests;
   vm::futex_wake_all(requests);
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
+#include "base/allocator.h"
 #include "base/mutex.h"
 #include "base/options.h"
 #include "base/text.h"
@@ -220,7 +222,8 @@ void start_java_thread_with(Handle java_thread, const std::function<void()>& bod
   bool started = false;
   {
     const BlockedScope blocked;
-    started = spawn(stack_size, [&parker, root, body] { run_java_thread(parker, root, body); });
+    started =
+        can_spare(stack_size) && spawn(stack_size, [&parker, root, body] { run_java_thread(parker, root, body); });
   }
   if (started) return;
   end_life(root, JavaStatus::kNew);
@@ -229,6 +232,7 @@ void start_java_thread_with(Handle java_thread, const std::function<void()>& bod
             "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
+// Throws std::runtime_error if there is none to be had.
 void start_internal_thread(const char* name, void (*body)()) {
   constexpr std::size_t kStackSize = 4 * kMiB;
   const bool started = spawn(kStackSize, [name, body] {
@@ -237,7 +241,7 @@ void start_internal_thread(const char* name, void (*body)()) {
     body();
     detach_current_thread();
   });
-  if (!started) fatal(format("the system has no thread to give for \"{}\"", name));
+  if (!started) throw std::runtime_error(format("the system has no thread to give for \"{}\"", name));
 }
 
 void wait_for_other_user_threads() {

@@ -35,6 +35,15 @@ std::string property(const CommandLine& line, std::string_view name) {
   return result;
 }
 
+TEST(CommandLine, TheDefaultHeapFitsTheAddressSpace) {
+  const Host host{.memory = 64 * kGiB, .address_space = 4 * kGiB, .java_home = "/jdk", .library_path = ""};
+  EXPECT_EQ(parse_command_line({}, host, false).options.max_heap_size, 256 * kMiB);
+}
+
+TEST(CommandLine, TheLastWordOnSharingCounts) {
+  EXPECT_EQ(parse({"-Xshare:off", "-Xshare:auto"}).options.sharing, Sharing::kAuto);
+}
+
 TEST(CommandLine, DefaultsComeFromTheHost) {
   const CommandLine line = parse({});
   EXPECT_EQ(line.options.processors, 6);
@@ -125,8 +134,8 @@ TEST(CommandLine, IgnoresUnknownOptionsWhenAsked) {
 }
 
 TEST(CommandLine, HotSpotTuningGetsOneNoticeEach) {
-  EXPECT_THAT(parse({"-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-Xshare:auto"}).notices,
-              ElementsAre(HasSubstr("-XX:+UseG1GC"), HasSubstr("TieredStopAtLevel=1"), HasSubstr("-Xshare:auto")));
+  EXPECT_THAT(parse({"-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-Xshare:dump"}).notices,
+              ElementsAre(HasSubstr("-XX:+UseG1GC"), HasSubstr("TieredStopAtLevel=1"), HasSubstr("-Xshare:dump")));
   EXPECT_THAT(parse({"-XX:+UnlockDiagnosticVMOptions", "-Xlog:gc"}).notices, IsEmpty());
 }
 
