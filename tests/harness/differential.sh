@@ -15,7 +15,7 @@ errors=$folder.stderr
 
 fail() {
   echo "FAILED: $1"
-  echo "Command: $java ${arguments[*]}"
+  echo "Command: ${java@Q} ${arguments[*]@Q}"
   echo "The end of its stderr:"
   sed '/^Property settings:$/,/^$/d' "$errors" | tail -n 60
   exit 1
@@ -25,12 +25,13 @@ run() {
   local options=() code=0
   # The launcher then prints the properties of this very JVM on stderr, and goes on to run the program.
   [[ $failure != - ]] || options=(-XshowSettings:properties)
+  # SIGQUIT makes a JVM that hangs list its threads before it is killed.
   env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS -u JDK_ALTERNATE_VM -u CLASSPATH \
-    timeout --foreground --kill-after=5 "$seconds" "$java" "${options[@]}" "${arguments[@]}" \
+    timeout --foreground --signal=QUIT --kill-after=5 "$seconds" "$java" "${options[@]}" "${arguments[@]}" \
     </dev/null >stdout 2>"$errors" || code=$?
   echo "$code" >exit-code
   [[ $failure == - ]] || cp "$errors" stderr
-  ((SECONDS < seconds)) || fail "still running after $seconds s; the last line on stdout was: $(tail -n 1 stdout)"
+  ((SECONDS < seconds)) || fail "still running after $seconds s. The end of its stdout:"$'\n'"$(tail -n 100 stdout)"
 }
 
 # Two JVMs also agree when a mistake in the test makes both do nothing.
