@@ -60,11 +60,13 @@ Address allocate_large(MutatorState& state, std::size_t size) {
   const auto prepare = [&] {
     space.make_up_for(*run);
     for (std::size_t done = 0; done < size; done += kRegionSize) {
-      if (!run[done / kRegionSize].is_dirty) continue;
-      std::memset(pointer_to<void>(begin + done), 0, std::min(kRegionSize, size - done));
+      // The system zeroes fresh memory at its first touch, a huge page at a time, which can take milliseconds.
+      const std::size_t count = run[done / kRegionSize].is_dirty ? std::min(kRegionSize, size - done) : 1;
+      std::memset(pointer_to<void>(begin + done), 0, count);
     }
   };
-  size > kMaxUnblockedZeroing ? state.runtime.block(prepare) : prepare();
+  const bool is_quick = size <= kMaxUnblockedZeroing && run[run->run_length - 1].is_dirty;
+  is_quick ? prepare() : state.runtime.block(prepare);
   space.adopt_large(*run);
   state.driver.check_pace();
   state.bytes_taken += size;

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 
@@ -70,6 +71,18 @@ TEST(Heap, MarksADeepListAndAHugeArray) {
   EXPECT_TRUE(counts_down(head, kDepth));
   for (std::int64_t index = 0; index < kDepth; index += 7) {
     ASSERT_EQ(static_cast<Node*>(array->elements<Slot>()[index].load())->id, index);
+  }
+}
+
+// Otherwise the first pass over it would wait for huge pages while it holds up pauses.
+TEST(Heap, ALargeArrayIsTouchedBeforeItIsHandedOut) {
+  World world({.max_size = 64 * kMiB});
+  Thread thread(world);
+  const Address array = address_of(thread.new_array(shapes().bytes, 8 * kMiB));
+  for (std::size_t offset = 0; offset <= 8 * kMiB; offset += 2 * kMiB) {
+    unsigned char residence = 0;
+    ASSERT_EQ(mincore(pointer_to<void>(array + offset), 1, &residence), 0);
+    EXPECT_EQ(residence & 1, 1) << offset;
   }
 }
 
