@@ -1,6 +1,7 @@
 // JNI's calls into Java: four kinds of call, ten types of result and three ways to pass arguments.
 #include <cstdarg>
 
+#include "classlib/jni/environment.h"
 #include "classlib/jni/functions.h"
 #include "vm/classes/initialization.h"
 #include "vm/frames/call.h"
@@ -37,6 +38,7 @@ Word call(CallKind kind, jobject target, vm::Method& method, ArgumentReader next
   for (; count < types.size(); ++count) buffer[count] = from_native(types[count], next_argument(types[count]));
 
   const std::span<const Word> arguments(buffer.data(), count);
+  const Environment::MethodFrame unused(Environment::current());  // For the native methods below to share.
   const Word result =
       kind == CallKind::kVirtual ? vm::call_virtual(method, arguments) : vm::call_java(method, arguments);
   return kind == CallKind::kNew ? vm::to_word(receiver) : result;

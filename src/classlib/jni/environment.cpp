@@ -103,12 +103,26 @@ void Environment::delete_local(jobject reference) {
   if (position >= thread_.handles.mark() || thread_.handles.cell_at(position) == nullptr) return;
   thread_.handles.cell_at(position) = nullptr;
   deleted_.push(position);
+  frame_.is_used = true;
 }
+
+void Environment::push_frame() { outer_frames_.push_back(std::exchange(frame_, next_frame(thread_, frame_.depth + 1))); }
 
 void Environment::pop_frame() {
   if (frame_.depth == 0) return;
+  forget_deleted_cells();
   return_to(thread_, outer_frames_.back());
   outer_frames_.pop_back();
+}
+
+void Environment::forget_deleted_cells() {
+  while (can_reuse_cell()) deleted_.pop();
+}
+
+void Environment::undo_use() {
+  while (frame_.depth != 0) pop_frame();
+  forget_deleted_cells();
+  frame_.is_used = false;
 }
 
 JNIEnv* current_env() { return &Environment::current(); }

@@ -24,6 +24,8 @@ class Environment : public JNIEnv, Pinned {
     std::uint32_t first_cell;
     /// How many frames PopLocalFrame may still pop.
     std::uint32_t depth;
+    /// False as long as native code has neither pushed a frame nor deleted a reference, which leaves nothing to undo.
+    bool is_used;
   };
 
  public:
@@ -54,7 +56,7 @@ class Environment : public JNIEnv, Pinned {
   jobject new_local(vm::Object* object);
   void delete_local(jobject reference);
 
-  void push_frame() { outer_frames_.push_back(std::exchange(frame_, next_frame(thread_, frame_.depth + 1))); }
+  void push_frame();
   /// Does nothing if the running native method has pushed no frame.
   void pop_frame();
 
@@ -64,10 +66,8 @@ class Environment : public JNIEnv, Pinned {
     explicit MethodFrame(Environment& env) : MethodFrame(env, env.thread_) {}
     MethodFrame(Environment& env, vm::Thread& thread)
         : env_(env), thread_(thread), outer_(std::exchange(env.frame_, next_frame(thread, 0))) {}
-    [[gnu::always_inline]] ~MethodFrame() {
-      while (env_.frame_.depth != 0) [[unlikely]] {
-          env_.pop_frame();
-        }
+    ~MethodFrame() {
+      if (env_.frame_.is_used) env_.undo_use();
       env_.return_to(thread_, outer_);
     }
 
@@ -75,6 +75,21 @@ class Environment : public JNIEnv, Pinned {
     Environment& env_;
     vm::Thread& thread_;
     Frame outer_;
+  };
+
+  /// A native method can share an unused frame, and so enter without a store. Its caller releases the handles.
+  bool has_unused_frame() const { return !frame_.is_used; }
+  class SharedFrame : Pinned {
+   public:
+    explicit SharedFrame(Environment& env) : env_(env) {}
+    [[gnu::always_inline]] ~SharedFrame() {
+      if (env_.frame_.is_used) [[unlikely]] {
+        env_.undo_use();
+      }
+    }
+
+   private:
+    Environment& env_;
   };
 
   static constexpr int kKindBits = 2;
@@ -87,15 +102,14 @@ class Environment : public JNIEnv, Pinned {
 
   static void create(vm::Thread& thread);
   static Frame next_frame(vm::Thread& thread, std::uint32_t depth) {
-    return {static_cast<std::uint32_t>(thread.handles.mark()), depth};
+    return {static_cast<std::uint32_t>(thread.handles.mark()), depth, depth != 0};
   }
   void return_to(vm::Thread& thread, Frame outer) {
-    thread.handles.release_to(frame_.first_cell);
-    while (can_reuse_cell()) [[unlikely]] {
-        deleted_.pop();
-      }
-    frame_ = outer;
+    thread.handles.release_to(std::exchange(frame_, outer).first_cell);
+    frame_.is_used |= can_reuse_cell();  // Inner code may have deleted one of its references.
   }
+  void forget_deleted_cells();
+  void undo_use();
   bool can_reuse_cell() const { return !deleted_.empty() && deleted_.top() >= frame_.first_cell; }
 
   vm::Thread& thread_;

@@ -68,11 +68,11 @@ template <bool kIsStatic, std::size_t... kIndex>
 Word call_usual(vm::Method& method, const Word* arguments) {
   vm::Thread& thread = vm::Thread::current();
   void* function = method.jni_function.load(std::memory_order_acquire);
-  if (function == nullptr || thread.jni_exception != nullptr || thread.jni_state == nullptr) [[unlikely]] {
+  Environment& env = Environment::of(thread);
+  if (function == nullptr || thread.jni_exception != nullptr || !env.has_unused_frame()) [[unlikely]] {
     return call_any(method, arguments);
   }
-  Environment& env = Environment::of(thread);
-  const Environment::MethodFrame frame(env, thread);
+  const Environment::SharedFrame frame(env);
   [[maybe_unused]] const vm::Type* types = method.info->arguments.data();
   constexpr std::size_t kFirst = kIsStatic ? 0 : 1;
   jobject self = kIsStatic ? Environment::holder_of(method)
