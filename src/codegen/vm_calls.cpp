@@ -24,6 +24,10 @@ using vm::Object;
 using vm::Thread;
 namespace errors = vm::errors;
 
+// What is seldom needed stays out of line, or each call would save registers for it.
+
+[[gnu::noinline]] void unwind_thrown() noexcept { vm::unwind(vm::take_thrown()); }
+
 template <typename Work>
 Word guarded(Thread& thread, Work work) {
   const vm::HandleStack::Mark mark = thread.handles.mark();
@@ -31,7 +35,7 @@ Word guarded(Thread& thread, Work work) {
   try {
     result = work();
   } catch (const vm::JavaException&) {
-    vm::unwind(vm::take_thrown());
+    unwind_thrown();
   }
   thread.handles.release_to(mark);
   return result;
@@ -92,7 +96,7 @@ Object* complete_allocation(Object* made) {
   return object.get();
 }
 
-Word complete_native_call(Thread& thread, const vm::Method& method, Word result) {
+[[gnu::noinline]] Word complete_native_call(Thread& thread, const vm::Method& method, Word result) {
   if (thread.frames.transfer.target != 0) return result;
   const bool is_reference = method.info->result == vm::Type::kRef;
   const vm::Handle object(is_reference ? pointer_to<Object>(result) : nullptr);

@@ -106,7 +106,9 @@ void Environment::delete_local(jobject reference) {
   frame_.is_used = true;
 }
 
-void Environment::push_frame() { outer_frames_.push_back(std::exchange(frame_, next_frame(thread_, frame_.depth + 1))); }
+void Environment::push_frame() {
+  outer_frames_.push_back(std::exchange(frame_, next_frame(thread_, frame_.depth + 1)));
+}
 
 void Environment::pop_frame() {
   if (frame_.depth == 0) return;

@@ -35,8 +35,9 @@ class Environment : public JNIEnv, Pinned {
     if (thread.jni_state == nullptr) [[unlikely]] {
       create(thread);
     }
-    return *static_cast<Environment*>(thread.jni_state.get());
+    return *of_or_null(thread);
   }
+  static Environment* of_or_null(vm::Thread& thread) { return static_cast<Environment*>(thread.jni_state.get()); }
   static Environment& current() { return of(vm::Thread::current()); }
 
   /// Takes a new cell. Null for null.

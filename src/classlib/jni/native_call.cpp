@@ -64,35 +64,42 @@ template <typename Call>
 }
 
 /// For a method that is not synchronized, and whose values all travel in general registers.
-template <bool kIsStatic, std::size_t... kIndex>
+template <bool kIsStatic, bool kHasReferences, std::size_t... kIndex>
 Word call_usual(vm::Method& method, const Word* arguments) {
   vm::Thread& thread = vm::Thread::current();
   void* function = method.jni_function.load(std::memory_order_acquire);
-  Environment& env = Environment::of(thread);
-  if (function == nullptr || thread.jni_exception != nullptr || !env.has_unused_frame()) [[unlikely]] {
+  Environment* env = Environment::of_or_null(thread);
+  if (function == nullptr || thread.jni_exception != nullptr || env == nullptr || !env->has_unused_frame())
+      [[unlikely]] {
     return call_any(method, arguments);
   }
-  const Environment::SharedFrame frame(env);
+  const Environment::SharedFrame frame(*env);
   [[maybe_unused]] const vm::Type* types = method.info->arguments.data();
   constexpr std::size_t kFirst = kIsStatic ? 0 : 1;
   jobject self = kIsStatic ? Environment::holder_of(method)
                            : Environment::push_local(thread, pointer_to<vm::Object>(arguments[0]));
   [[maybe_unused]] const std::array<Word, sizeof...(kIndex)> values{
-      to_native(thread, types[kFirst + kIndex], arguments[kFirst + kIndex])...};
+      to_native(thread, kHasReferences ? types[kFirst + kIndex] : vm::Type::kLong, arguments[kFirst + kIndex])...};
   using Function = Word(JNIEnv*, jobject, decltype(Word{kIndex})...);
   return run_native_code(thread, method, {},
-                         [&] { return reinterpret_cast<Function*>(function)(&env, self, values[kIndex]...); });
+                         [&] { return reinterpret_cast<Function*>(function)(env, self, values[kIndex]...); });
 }
 
 /// By the number of parameters.
+template <bool... kKind>
+constexpr std::array kByArity{call_usual<kKind...>, call_usual<kKind..., 0>, call_usual<kKind..., 0, 1>,
+                              call_usual<kKind..., 0, 1, 2>, call_usual<kKind..., 0, 1, 2, 3>};
+
 template <bool kIsStatic>
-constexpr std::array kUsualCallers{call_usual<kIsStatic>, call_usual<kIsStatic, 0>, call_usual<kIsStatic, 0, 1>,
-                                   call_usual<kIsStatic, 0, 1, 2>, call_usual<kIsStatic, 0, 1, 2, 3>};
+const auto& usual_callers(bool has_references) {
+  return has_references ? kByArity<kIsStatic, true> : kByArity<kIsStatic, false>;
+}
 
 vm::NativeBody choose_caller(const vm::Method& method) {
   const bool is_static = method.is(Access::kStatic);
-  const auto& callers = is_static ? kUsualCallers<true> : kUsualCallers<false>;
   const std::span<const vm::Type> parameters = method.info->arguments.subspan(is_static ? 0 : 1);
+  const bool has_references = std::ranges::count(parameters, vm::Type::kRef) != 0;
+  const auto& callers = is_static ? usual_callers<true>(has_references) : usual_callers<false>(has_references);
   const bool has_floats = is_floating(method.info->result) || std::ranges::any_of(parameters, vm::is_floating);
   if (has_floats || method.is(Access::kSynchronized) || parameters.size() >= callers.size()) return call_any;
   return callers[parameters.size()];

@@ -39,17 +39,31 @@ HandlerEmitter::HandlerEmitter(Assembler& assembler, Address dispatch_table)
   }
 }
 
-void HandlerEmitter::write_handler(Opcode opcode, vm::Type own_type, Form form) {
-  code = opcode;
-  type = own_type;
-  form_ = form;
+void HandlerEmitter::write_handler(const Op& pattern) {
+  code = pattern.code;
+  type = pattern.has(Trait::kAnyType) ? vm::Type::kLong : pattern.type;
+  form_ = pattern.form;
   result_.reset();
   has_ended_ = false;
+  forwarded_input_ = pattern.forwarded - 1;
+  if (forwarded_input_ >= 0) {
+    const vm::opcode_table::Row& row = about(code);
+    is_forwarded_vector_ = !row.takes_list() && uses_vector(code, vm::operand_type(row.inputs[forwarded_input_], type));
+    take_forwarded(is_forwarded_vector_ ? Operand(kFloatingResult) : Operand(kResult));
+  }
   if (code == Opcode::kProbe) step_over_dormant_probe();
   if (!write_own_operation()) emit_operation(*this);
   if (has_ended_) return;
   if (!result_.isNone()) store_result(result_);
   dispatch_next();
+}
+
+void HandlerEmitter::take_forwarded(const Operand& source) {
+  if (!is_forwarded_vector_) {
+    as.emit(x86::Inst::kIdMov, kArgumentRegisters[forwarded_input_], source);
+  } else {
+    as.emit(source.isMem() ? x86::Inst::kIdVmovsd : x86::Inst::kIdVmovaps, x86::xmm(forwarded_input_), source);
+  }
 }
 
 /// The compiler decides this as it reads the probe.
@@ -88,6 +102,7 @@ Mem HandlerEmitter::input_slot(int input, const Gp& index) {
 
 Gp HandlerEmitter::gp(int input) {
   const Gp& reg = kArgumentRegisters[input];
+  if (is_forwarded(input, false)) return reg;
   if (form_ != Form::kImmediate || input != 1) {
     as.mov(reg, input_slot(input, reg));
   } else if (about(code).has(Trait::kJumps)) {
@@ -99,12 +114,14 @@ Gp HandlerEmitter::gp(int input) {
 }
 
 Xmm HandlerEmitter::xmm(int input) {
-  as.vmovsd(x86::xmm(input), input_slot(input, kArgumentRegisters[input]));
+  if (!is_forwarded(input, true)) as.vmovsd(x86::xmm(input), input_slot(input, kArgumentRegisters[input]));
   return x86::xmm(input);
 }
 
 Operand HandlerEmitter::any(int input, vm::Type input_type) {
-  if (form_ == Form::kImmediate && input == 1) return codegen::sized(gp(input), input_type);
+  if (is_forwarded(input, true)) return xmm(input);
+  if (is_forwarded(input, false) || (form_ == Form::kImmediate && input == 1))
+    return codegen::sized(gp(input), input_type);
   return with_size(input_slot(input, kArgumentRegisters[input]), 1U << size_shift_of(input_type));
 }
 
@@ -116,7 +133,7 @@ Gp HandlerEmitter::result() {
 }
 
 Gp HandlerEmitter::result_from(int input) {
-  as.mov(kResult, input_slot(input, kResult));
+  if (!is_forwarded(input, false)) as.mov(kResult, input_slot(input, kResult));
   return result();
 }
 
@@ -261,12 +278,22 @@ void HandlerEmitter::reload_registers() {
 
 void HandlerEmitter::finish_call() {
   reload_registers();
+  as.mov(kResult, rax);
   store_result(rax);
   dispatch_next();
 }
 
 void HandlerEmitter::resume() {
   reload_registers();
+  constexpr int kForwardedShift = 14;
+  const Label ready = as.newLabel();
+  as.movzx(eax, x86::word_ptr(kOp));
+  as.shr(eax, kForwardedShift);
+  as.short_().jz(ready);
+  as.movzx(eax, x86::word_ptr(kOp, rax, 1, offsetof(Op, inputs) - sizeof(vm::Slot)));
+  as.mov(kResult, slot_at(rax));
+  as.vmovq(kFloatingResult, kResult);
+  as.bind(ready);
   dispatch();
 }
 
@@ -274,6 +301,8 @@ void HandlerEmitter::call_vm(codegen::VmFunction function) {
   as.mov(saved_op(), kOp);
   as.load_constant(rax, address_of(function));
   as.call_code(codegen::stubs().call_vm);
+  // It may have moved.
+  if (forwarded_input_ >= 0) take_forwarded(input_slot(forwarded_input_, kArgumentRegisters[forwarded_input_]));
 }
 
 }  // namespace godwit::interp

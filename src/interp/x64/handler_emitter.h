@@ -34,7 +34,8 @@ class HandlerEmitter final : public codegen::Emitter {
 
   /// Where a call of an interpreted method goes.
   Label method_entry() const { return method_entry_; }
-  void write_handler(vm::Opcode opcode, vm::Type own_type, vm::Form form);
+  /// For all operations that begin with the same 16 bits.
+  void write_handler(const vm::Op& pattern);
   /// What follows a call: stores rax as the result of the frame's operation, and goes on with the next.
   void finish_call();
   /// Goes on with the frame's operation.
@@ -66,6 +67,10 @@ class HandlerEmitter final : public codegen::Emitter {
   /// Returns false for an operation that has a shared template.
   bool write_own_operation();
   void step_over_dormant_probe();
+  bool is_forwarded(int input, bool as_vector) const {
+    return input == forwarded_input_ && as_vector == is_forwarded_vector_;
+  }
+  void take_forwarded(const Operand& source);
   Mem input_slot(int input, const Gp& index);
   void store_result(const Operand& value);
   void reload_registers();
@@ -82,6 +87,8 @@ class HandlerEmitter final : public codegen::Emitter {
 
   // The handler that is being written.
   vm::Form form_{};
+  int forwarded_input_ = -1;  // It is in its register from the start.
+  bool is_forwarded_vector_ = false;
   Operand result_;
   bool has_ended_ = false;
 };

@@ -1,6 +1,7 @@
 // The interpreter: one handler for each operation, type and form, generated from the shared templates.
 //
 // A handler decodes its operands from the current Op, and ends by jumping through a table to the next one's handler.
+// It stores its result in a slot and also leaves it in a register, from which a variant of the next handler takes it.
 
 #include "interp/interpreter.h"
 
@@ -19,6 +20,7 @@ namespace {
 using codegen::word_at;
 using vm::Body;
 using vm::Form;
+using vm::Op;
 using vm::Opcode;
 using vm::Trait;
 using vm::Type;
@@ -28,18 +30,15 @@ using x86::rdx;
 using x86::rsp;
 
 /// The first 16 bits of an Op.
-std::size_t key_of(Opcode code, Type type, Form form) {
-  const vm::Op op{.code = code, .type = type, .form = form, .result = 0, .site = 0, .inputs = {}};
-  return std::bit_cast<std::array<std::uint16_t, 8>>(op)[0];
-}
+std::size_t key_of(const Op& op) { return std::bit_cast<std::array<std::uint16_t, 8>>(op)[0]; }
 
-bool comes_in(Opcode code, Type type, Form form) {
-  const vm::opcode_table::Row& row = about(code);
-  if (!row.comes_in(type)) return false;
-  switch (form) {
-    case Form::kImmediate: return row.has(Trait::kImmediate) && !is_floating(type);
-    case Form::kRange: return row.takes_list();
-    default: return true;
+bool has_handler(const Op& op) {
+  const vm::opcode_table::Row& row = about(op.code);
+  if (!row.comes_in(op.type)) return false;
+  switch (op.form) {
+    case Form::kImmediate: return row.has(Trait::kImmediate) && !is_floating(op.type) && op.forwarded <= 1;
+    case Form::kRange: return row.takes_list() && op.forwarded == 0;
+    default: return row.takes_list() || op.forwarded <= row.inputs.size();
   }
 }
 
@@ -51,7 +50,7 @@ class InterpreterWriter {
     write_method_entry(framed);
     for (std::size_t code = 0; code < vm::opcode_table::kRows.size(); ++code) {
       for (const Form form : {Form::kSlots, Form::kImmediate, Form::kRange})
-        write_handlers(static_cast<Opcode>(code), form);
+        write_form(static_cast<Opcode>(code), form);
     }
     const Label after_call = as_.here();
     emitter_.finish_call();
@@ -110,22 +109,29 @@ class InterpreterWriter {
     as_.cmp(frame_bytes(), vm::InterpretedFrame::kUsualBytes);
     as_.jne(unusual);
     as_.sub(rsp, vm::InterpretedFrame::kUsualBytes);
-    fill_frame(vm::Op::kInlineInputs);
+    fill_frame(Op::kInlineInputs);
     as_.bind(framed);
   }
 
-  void write_handlers(Opcode code, Form form) {
-    const bool is_shared = about(code).has(Trait::kAnyType);
+  void write_form(Opcode code, Form form) {
+    Op op{.code = code, .type = {}, .form = form, .forwarded = 0, .result = 0, .site = 0, .inputs = {}};
+    for (int forwarded = 0; forwarded <= Op::kForwardedInputs; ++forwarded) {
+      op.forwarded = forwarded;
+      write_each_type(op);
+    }
+  }
+
+  void write_each_type(Op op) {
     Label handler;
-    for (int index = 0; index < vm::kTypeCount; ++index) {
-      const auto type = static_cast<Type>(index);
-      if (!comes_in(code, type, form)) continue;
-      if (!is_shared || !handler.isValid()) {
-        if (code != Opcode::kEnter) as_.align(asmjit::AlignMode::kCode, 32);
+    for (int type = 0; type < vm::kTypeCount; ++type) {
+      op.type = static_cast<Type>(type);
+      if (!has_handler(op)) continue;
+      if (!op.has(Trait::kAnyType) || !handler.isValid()) {
+        if (op.code != Opcode::kEnter) as_.align(asmjit::AlignMode::kCode, 32);
         handler = as_.here();
-        emitter_.write_handler(code, is_shared ? Type::kLong : type, form);
+        emitter_.write_handler(op);
       }
-      handlers_.emplace_back(key_of(code, type, form), handler);
+      handlers_.emplace_back(key_of(op), handler);
     }
   }
 

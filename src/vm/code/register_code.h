@@ -30,11 +30,14 @@ enum class Form : std::uint8_t {
 
 struct Op {
   static constexpr int kInlineInputs = 4;
+  static constexpr int kForwardedInputs = 3;
 
   // These 16 bits pick the interpreter's handler.
   Opcode code;
   Type type : 4;
-  Form form : 4;
+  Form form : 2;
+  /// The input, counted from 1, that is the latest result and so is still in one of the interpreter's registers; or 0.
+  std::uint8_t forwarded : 2;
   /// A call that has no result names a slot that nothing reads.
   Slot result;
   /// Where its Site or BranchProfile is, in bytes from the start of the Body.
@@ -57,6 +60,9 @@ struct Op {
 };
 
 static_assert(sizeof(Op) == 16);
+
+/// Whether the interpreter's handler has such a value in a vector register.
+constexpr bool uses_vector(Opcode code, Type value) { return is_floating(value) && !about(code).has(Trait::kAnyType); }
 
 /// What only linking, analysis and stack traces need to know about an operation.
 struct Origin {

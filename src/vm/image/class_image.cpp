@@ -71,7 +71,7 @@ class Writer {
   }
 
   void add_translation(const ClassFile& file, const MethodInfo& method) {
-    const CodeWriter writer = translate(file, method);
+    CodeWriter writer = translate(file, method);
     const RegisterCode code = writer.finish().copied([&](std::size_t bytes) { return arena_.allocate(bytes); });
     const_cast<Code*>(method.code)->translation = arena_.make<RegisterCode>(code);
   }

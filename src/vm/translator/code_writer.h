@@ -47,9 +47,10 @@ class CodeWriter {
   const std::vector<std::pair<OpIndex, Probe>>& probes() const { return probes_; }
 
   /// A view of this writer's memory.
-  RegisterCode finish() const;
+  RegisterCode finish();
 
  private:
+  void forward_results(const RegisterCode& code);
   void emit_count(Counted what);
 
   const Method* counted_ = nullptr;
