@@ -44,6 +44,7 @@ public class Training {
     public static void main(String[] args) throws Throwable {
         System.out.print("");
         language();
+        captures(1, 2, 3, "a", "b", "c");
         collections();
         streams();
         text();
@@ -80,6 +81,17 @@ public class Training {
         } catch (NullPointerException e) {
             new IllegalStateException("wrapped", e).printStackTrace(OUT);
         }
+    }
+
+    /** The constructor of a lambda needs a form for each list of the types that it captures. */
+    static void captures(int i, long j, double d, Object a, Object b, Object c) {
+        Object e = a, f = b;
+        int k = i;
+        List<Runnable> shapes = List.of(() -> show(a), () -> show(a, b), () -> show(a, b, c), () -> show(a, b, c, e),
+                () -> show(a, b, c, e, f), () -> show(i), () -> show(j), () -> show(d), () -> show(i, k), () -> show(a, i),
+                () -> show(i, a), () -> show(a, j), () -> show(j, a), () -> show(a, d), () -> show(a, b, i), () -> show(a, i, b),
+                () -> show(i, a, b), () -> show(a, i, k), () -> show(a, b, j), () -> show(a, b, c, i));
+        shapes.forEach(Runnable::run);
     }
 
     static void collections() {

@@ -1,7 +1,7 @@
 if(TARGET image)
   set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
   godwit_compile_java(image_classes OUTPUT ${classes} SOURCES ImageTests.java)
-  foreach(test isUsed missing truncated foreign damaged holdsNothingOfItsBuilder leavesEachRunItsOwn)
+  foreach(test isUsed holdsTheJdksLambdas missing truncated foreign damaged holdsNothingOfItsBuilder leavesEachRunItsOwn)
     add_test(NAME image/${test} COMMAND ${GODWIT_LAUNCHER} -cp ${classes} ImageTests ${test} ${PROJECT_BINARY_DIR})
   endforeach()
 endif()

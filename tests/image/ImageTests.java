@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.*;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 
 public class ImageTests {
@@ -14,6 +15,15 @@ public class ImageTests {
     public static class Subject {
         public static void main(String[] args) {
             System.out.println(List.of(1, 2, 3).stream().map(n -> "%d!".formatted(n)).toList() + " " + Object.class.getModule());
+        }
+    }
+
+    /** Its lambdas are all the JDK's. */
+    public static class Composing {
+        public static void main(String[] args) {
+            var lambda = IntUnaryOperator.identity().andThen(IntUnaryOperator.identity());
+            Class<?> type = lambda.getClass();
+            System.out.print(List.of("result", lambda.applyAsInt(7), type.isHidden(), type.isSynthetic(), type.getNestHost()));
         }
     }
 
@@ -73,6 +83,15 @@ public class ImageTests {
         String builder = "jdk.internal.module.SystemModuleFinders ";
         expect(!run(Subject.class, "-verbose:class").contains(builder), "the boot layer was built");
         expect(run(Subject.class, "-verbose:class", "-Xshare:off").contains(builder), "the boot layer was not built");
+    }
+
+    static void holdsTheJdksLambdas() throws IOException {
+        String generator = "jdk.internal.classfile.impl.DirectClassBuilder ";
+        for (String sharing : List.of("-Xshare:on", "-Xshare:off")) {
+            String output = run(Composing.class, "-verbose:class", sharing);
+            expect(output.contains("[result, 7, true, true, interface java.util.function.IntUnaryOperator]"), output);
+            expect(output.contains(generator) == sharing.endsWith("off"), sharing);
+        }
     }
 
     static void missing() throws IOException {

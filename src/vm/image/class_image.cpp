@@ -1,6 +1,7 @@
 #include "vm/image/class_image.h"
 
 #include <bit>
+#include <map>
 #include <stdexcept>
 #include <vector>
 
@@ -22,7 +23,8 @@ struct Entry {
   std::size_t name_hash;
   const ClassFile* file;  // Null in a free place.
   std::string_view module;
-  /// Everything that the two above lead to.
+  std::string_view name;
+  /// Everything that the three above lead to.
   Checked contents;
 };
 
@@ -45,29 +47,47 @@ class Writer {
     if (type.loader->is_boot() && !type.is_hidden) loaded_.push_back(&type);
   }
 
+  void add(std::string_view module, std::string_view name, Bytes bytes) {
+    const Locked locked(lock_);
+    added_[{std::string(module), std::string(name)}].assign(bytes.begin(), bytes.end());
+  }
+
   void write() {
-    std::vector<Entry> entries;
-    for (const Class* type : take_loaded()) {
+    auto [loaded, added] = take_classes();
+    for (const Class* type : loaded) {
       const void* begin = arena_.allocate(0);
       const std::string& module = module_of(*type).name;
-      const std::optional<Bytes> bytes = read_jdk_class(module, type->name, arena_);
-      if (!bytes) continue;
-      const ClassFile& file =
-          parse_class_file(*bytes, arena_, {.name = {}, .is_well_formed = true, .read_hints = true});
-      for (const MethodInfo& method : file.methods) {
-        const Method* used = type->method_index.find(MemberKey::of_method(method.name, method.descriptor));
-        if (method.code != nullptr && used != nullptr && used->body != nullptr) add_translation(file, method);
-      }
-      const std::string_view module_name = arena_.copy_text(module);
-      entries.push_back({hash_of(type->name), &file, module_name, Checked::between(begin, arena_.allocate(0))});
+      const auto replacement = added.extract({module, std::string(type->name)});
+      const std::optional<Bytes> bytes =
+          replacement ? arena_.copy(replacement.mapped()) : read_jdk_class(module, type->name, arena_);
+      if (bytes) write_class(begin, module, type->name, *bytes, type);
     }
-    file_.write(make_index(entries));
+    for (const auto& [key, bytes] : added) {
+      const void* begin = arena_.allocate(0);
+      write_class(begin, key.first, key.second, arena_.copy(bytes), nullptr);
+    }
+    file_.write(make_index(entries_));
   }
 
  private:
-  std::vector<const Class*> take_loaded() {
+  using Added = std::map<std::pair<std::string, std::string>, std::vector<std::uint8_t>>;
+
+  std::pair<std::vector<const Class*>, Added> take_classes() {
     const Locked locked(lock_);
-    return std::move(loaded_);
+    return {std::move(loaded_), std::move(added_)};
+  }
+
+  /// The bytes lie in the arena from `begin` on. `trained` is the class as this run has used it, or null.
+  void write_class(const void* begin, std::string_view module, std::string_view name, Bytes bytes,
+                   const Class* trained) {
+    const ClassFile& file = parse_class_file(bytes, arena_, {.name = {}, .is_well_formed = true, .read_hints = true});
+    for (const MethodInfo& method : file.methods) {
+      const Method* used = trained == nullptr ? nullptr : trained->declared_method(method.name, method.descriptor);
+      if (method.code != nullptr && used != nullptr && used->body != nullptr) add_translation(file, method);
+    }
+    Entry entry{hash_of(name), &file, arena_.copy_text(module), arena_.copy_text(name), {}};
+    entry.contents = Checked::between(begin, arena_.allocate(0));
+    entries_.push_back(entry);
   }
 
   void add_translation(const ClassFile& file, const MethodInfo& method) {
@@ -89,8 +109,10 @@ class Writer {
 
   ImageFile file_{ImageFile::Kind::kClasses};
   Arena& arena_ = file_.arena();
+  std::vector<Entry> entries_;
   Mutex lock_{LockRank::kLeaf};
   std::vector<const Class*> loaded_ GW_GUARDED_BY(lock_);
+  Added added_ GW_GUARDED_BY(lock_);
 };
 
 Writer* writer = nullptr;
@@ -116,12 +138,18 @@ void open_class_image() {
   }
 }
 
+bool has_class_image() { return mapped_index != nullptr; }
+
+void add_to_class_image(std::string_view module, std::string_view name, Bytes bytes) {
+  writer->add(module, name, bytes);
+}
+
 const ClassFile* find_in_class_image(std::string_view module, std::string_view name) {
   if (mapped_index == nullptr) return nullptr;
   const std::size_t hash = hash_of(name);
   for (std::size_t probe = hash; mapped_index->at(probe).file != nullptr; ++probe) {
     const Entry& entry = mapped_index->at(probe);
-    if (entry.name_hash == hash && entry.contents.is_intact() && entry.file->name() == name && entry.module == module) {
+    if (entry.name_hash == hash && entry.contents.is_intact() && entry.name == name && entry.module == module) {
       return entry.file;
     }
   }

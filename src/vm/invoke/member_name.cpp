@@ -48,23 +48,6 @@ void append_descriptor(std::string& text, Object* mirror) {
   }
 }
 
-/// `type` is a descriptor already, a Class or a MethodType.
-std::string descriptor_of_type(Object* type) {
-  if (&Class::of(type) == &known::string_class.get()) return utf8_of(type);
-  std::string text;
-  if (&Class::of(type) == &known::class_class.get()) {
-    append_descriptor(text, type);
-    return text;
-  }
-  text += '(';
-  for (gc::Slot& parameter : static_cast<Array*>(parameter_types_field.get(type))->elements<gc::Slot>()) {
-    append_descriptor(text, parameter.load());
-  }
-  text += ')';
-  append_descriptor(text, result_type_field.get(type));
-  return text;
-}
-
 /// The cheapest kind of call that reaches the right target, given how the method was asked for.
 RefKind kind_of_call(const Method& method, const Class& named_in, RefKind requested) {
   if (method.is(Access::kStatic)) return RefKind::kInvokeStatic;
@@ -118,6 +101,22 @@ bool is_certainly_missing(const MemberQuery& query) {
 }
 
 }  // namespace
+
+std::string descriptor_of_type(Object* type) {
+  if (&Class::of(type) == &known::string_class.get()) return utf8_of(type);
+  std::string text;
+  if (&Class::of(type) == &known::class_class.get()) {
+    append_descriptor(text, type);
+    return text;
+  }
+  text += '(';
+  for (gc::Slot& parameter : static_cast<Array*>(parameter_types_field.get(type))->elements<gc::Slot>()) {
+    append_descriptor(text, parameter.load());
+  }
+  text += ')';
+  append_descriptor(text, result_type_field.get(type));
+  return text;
+}
 
 Field& link_queried_field(const MemberQuery& query) {
   const Field* found = find_field(*query.type, query.name, query.descriptor);

@@ -44,6 +44,9 @@ Method& link_queried_method(const MemberQuery& query);
 
 Object* make_resolved_method_name(Method& method);
 
+/// `type` is a descriptor already, a Class or a MethodType. No safepoint.
+std::string descriptor_of_type(Object* type);
+
 /// What a MemberName has been resolved to, or null. No safepoint.
 Method* method_of_member_name(Object* member_name);
 Field* field_of_member_name(Object* member_name);
