@@ -43,17 +43,20 @@ public final class Dump {
 
     private static final String EVENT = "jdk.OldObjectSample";
     private static Object leak;
+    private static volatile Object garbage;
 
     private Dump() {}
 
     public static void main(String[] args) throws IOException, InterruptedException, ReflectiveOperationException {
         Path file = Files.createTempFile("leak", ".jfr");
         try (Recording recording = new Recording()) {
-            recording.enable(EVENT).withStackTrace().with("cutoff", "infinity");
+            // Where its queue overflows, HotSpot goes on for many minutes.
+            recording.enable(EVENT).withStackTrace().with("cutoff", "30 s");
             recording.start();
             leak = build(args[0], Integer.parseInt(args[1]));
             // HotSpot reports nothing until a sample has died.
-            Pattern.dropTrees(50_000);
+            for (int i = 0; i < 8; i++) garbage = new byte[8 << 20];
+            garbage = null;
             System.gc();
 
             Ticker ticker = new Ticker();

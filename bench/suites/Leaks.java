@@ -21,7 +21,7 @@ public final class Leaks implements Suite {
 
     @Override
     public List<Configuration> configurations() {
-        return List.of(Vms.HOTSPOT, Vms.C2, Vms.GODWIT_UNRECORDED);
+        return List.of(Vms.HOTSPOT, Vms.GODWIT_UNRECORDED);
     }
 
     @Override

@@ -161,11 +161,23 @@ class Search : Pinned {
       }
       if (index % kObjectsPerClockRead == 0 && monotonic_now() - start >= query_.time_limit) return false;
       __builtin_prefetch(pointer_to<void>(queue_.object(std::min(index + kPrefetchDistance, queue_.size() - 1))));
-      if (auto* object = pointer_to<Object>(queue_.object(index))) {
-        for_each_reference(*object, [&](Slot& /*slot*/, Address child) { enter(child, index, depth); });
-      }
+      if (auto* object = pointer_to<Object>(queue_.object(index))) enter_children(*object, index, depth);
     }
     return true;
+  }
+
+  // Each step along a list waits for the one before, so a run of one plain shape does not wait for its offsets too.
+  void enter_children(Object& object, std::size_t index, std::size_t depth) {
+    if (object.shape_address == plain_shape_) {
+      for (const std::uint32_t offset : plain_offsets_) enter(snapshot_.load(object.at<Slot>(offset)), index, depth);
+      return;
+    }
+    for_each_reference(object, [&](Slot& /*slot*/, Address child) { enter(child, index, depth); });
+    const Shape& shape = object.shape();
+    if (shape.is_array() || shape.reference_kind != ReferenceKind::kNone || shape.keeper != nullptr || shape.owns_roots)
+      return;
+    plain_shape_ = object.shape_address;
+    plain_offsets_ = shape.reference_offsets;
   }
 
   // Both `found_`, from its end, and `climbing` are in falling order of index.
@@ -183,7 +195,16 @@ class Search : Pinned {
       if (step.depth == 0) continue;
       step.index = queue_.rewind_to(step.index);
       --step.depth;
+      if (climbing.empty() && step.context_left == 0) skip_ahead(step);
       climbing.push_back(std::move(step));
+    }
+  }
+
+  /// The only climb under way has nothing to do until it meets another target or the root context.
+  void skip_ahead(Climb& step) {
+    const std::size_t next_target = found_.empty() ? 0 : found_.back().index;
+    for (; step.index > next_target && step.depth > EdgeStore::kContext; --step.depth) {
+      step.index = queue_.rewind_to(step.index);
     }
   }
 
@@ -234,6 +255,8 @@ class Search : Pinned {
 
   Bitmap visited_;
   Queue queue_;
+  std::uint32_t plain_shape_ = 0;
+  std::span<const std::uint32_t> plain_offsets_;
   std::vector<Root> roots_;  // Of the queue's first entries.
   SparseMap<const Waypoint*> targets_;
   std::vector<Climb> found_;
