@@ -38,6 +38,9 @@ class Bitmap {
       : words_(heap_size / kBitsPerWord, Reservation::Use::kData),
         origin_(words_.begin() - heap_begin / kBitsPerWord) {}
 
+  /// For one that is read at random all over a large heap. A refusal only costs speed.
+  void use_huge_pages() { madvise(pointer_to<void>(words_.begin()), words_.size(), MADV_HUGEPAGE); }
+
   void prefetch(Address address) const { __builtin_prefetch(&word_for(address)); }
   Word bits_for(Address address) const { return word_for(address).load(std::memory_order_acquire); }
   bool test(Address address) const { return (bits_for(address) & bit_in_block(address)) != 0; }

@@ -75,7 +75,9 @@ class Search : Pinned {
         snapshot_(snapshot),
         query_(query),
         visited_(heap.space.regions().begin(), heap.space.regions().size()),
-        queue_(heap.space.regions_touched() * kRegionSize / kWordSize * 2 + 1) {}
+        queue_(heap.space.regions_touched() * kRegionSize / kWordSize * 2 + 1) {
+    visited_.use_huge_pages();
+  }
 
   void run(Slot& pending_references) {
     for (Slot* slot : query_.targets) {
@@ -114,10 +116,10 @@ class Search : Pinned {
   }
 
   /// Returns whether the object is new.
-  bool enter(Address object, std::size_t parent, std::size_t depth) {
+  bool enter(Address object, std::size_t parent) {
     if (object == 0 || !visited_.set_alone(object)) return false;
     queue_.push(object, parent);
-    if (targets_.find(object) != nullptr) found_.push_back({queue_.size() - 1, depth, EdgeStore::kContext, {}});
+    if (targets_.find(object) != nullptr) found_.push_back({queue_.size() - 1, depth_, EdgeStore::kContext, {}});
     return true;
   }
 
@@ -126,7 +128,7 @@ class Search : Pinned {
   void enter_roots(Slot& pending_references) {
     std::unordered_set<Address> static_values;
     const auto enter_root = [&](Address object, Root root) {
-      if (enter(object, 0, 0)) roots_.push_back(root);
+      if (enter(object, 0)) roots_.push_back(root);
     };
     const auto enter_store = [&](RootStore& store, Root::Kind kind) {
       store.for_each_chunk([&](std::span<Slot> slots) {
@@ -153,26 +155,40 @@ class Search : Pinned {
     constexpr std::size_t kPrefetchDistance = 16;
     constexpr std::size_t kObjectsPerClockRead = 4096;
     const Nanos start = monotonic_now();
-    std::size_t depth = 0;  // Of the objects being entered.
-    for (std::size_t index = 0, level_end = 0; index < queue_.size() && found_.size() < targets_.size(); ++index) {
+    for (std::size_t index = 0, level_end = 0; found_.size() < targets_.size(); ++index) {
       if (index == level_end) {
+        enter_candidates();
         level_end = queue_.size();
-        ++depth;
+        if (index == level_end) break;
+        ++depth_;
       }
       if (index % kObjectsPerClockRead == 0 && monotonic_now() - start >= query_.time_limit) return false;
       __builtin_prefetch(pointer_to<void>(queue_.object(std::min(index + kPrefetchDistance, queue_.size() - 1))));
-      if (auto* object = pointer_to<Object>(queue_.object(index))) enter_children(*object, index, depth);
+      if (auto* object = pointer_to<Object>(queue_.object(index))) offer_children(*object, index);
     }
     return true;
   }
 
+  /// Candidates wait in a batch while their bits are prefetched, so that cache misses overlap.
+  void offer(Address object, std::size_t parent) {
+    if (object == 0) return;
+    visited_.prefetch(object);
+    candidates_[candidate_count_++] = {object, parent};
+    if (candidate_count_ == candidates_.size()) enter_candidates();
+  }
+
+  void enter_candidates() {
+    for (const auto& [object, parent] : std::span(candidates_).first(std::exchange(candidate_count_, 0)))
+      enter(object, parent);
+  }
+
   // Each step along a list waits for the one before, so a run of one plain shape does not wait for its offsets too.
-  void enter_children(Object& object, std::size_t index, std::size_t depth) {
+  void offer_children(Object& object, std::size_t index) {
     if (object.shape_address == plain_shape_) {
-      for (const std::uint32_t offset : plain_offsets_) enter(snapshot_.load(object.at<Slot>(offset)), index, depth);
+      for (const std::uint32_t offset : plain_offsets_) offer(snapshot_.load(object.at<Slot>(offset)), index);
       return;
     }
-    for_each_reference(object, [&](Slot& /*slot*/, Address child) { enter(child, index, depth); });
+    for_each_reference(object, [&](Slot& /*slot*/, Address child) { offer(child, index); });
     const Shape& shape = object.shape();
     if (shape.is_array() || shape.reference_kind != ReferenceKind::kNone || shape.keeper != nullptr || shape.owns_roots)
       return;
@@ -255,6 +271,9 @@ class Search : Pinned {
 
   Bitmap visited_;
   Queue queue_;
+  std::size_t depth_ = 0;                                       // Of the objects being entered.
+  std::array<std::pair<Address, std::size_t>, 64> candidates_;  // Each with its parent.
+  std::size_t candidate_count_ = 0;
   std::uint32_t plain_shape_ = 0;
   std::span<const std::uint32_t> plain_offsets_;
   std::vector<Root> roots_;  // Of the queue's first entries.
