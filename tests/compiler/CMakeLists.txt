@@ -1,7 +1,7 @@
 # The compiler's switches, limits and listings.
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 set(programs ${PROJECT_BINARY_DIR}/tests/programs)
-godwit_compile_java(compiler_classes OUTPUT ${classes} SOURCES Fickle.java HugeMethods.java)
+godwit_compile_java(compiler_classes OUTPUT ${classes} SOURCES Fickle.java HandWritten.java HugeMethods.java)
 
 foreach(switch Inline InlineNatives UseCHA UseTypeProfile Speculate FoldStableValues UseValueNumbering LoopPeeling
                RangeCheckElimination DoEscapeAnalysis UseOnStackReplacement)
@@ -10,6 +10,7 @@ foreach(switch Inline InlineNatives UseCHA UseTypeProfile Speculate FoldStableVa
 endforeach()
 
 godwit_differential_test(compiler/huge_methods MODES mixed comp GODWIT_ARGS -Xbatch ARGS -cp ${classes} HugeMethods 65000)
+godwit_differential_test(compiler/hand_written MODES int comp deopt ARGS -cp ${classes} HandWritten)
 
 # prints(<name> <regular expression> <regular expression that must not match> <argument>...)
 function(prints name wanted unwanted)

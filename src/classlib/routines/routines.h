@@ -5,6 +5,7 @@ namespace godwit::classlib {
 
 void register_copying();
 void register_array_routines();
+void register_checksums();
 void register_math();
 
 }  // namespace godwit::classlib
