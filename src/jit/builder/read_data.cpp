@@ -276,8 +276,7 @@ void MethodReader::read_allocation(Node* link) {
   in.push_back(link);
   Node* object = with_safepoint(writer_.add(op().code, op().type, in));
   object->reference = {class_in(link), link->is_const(), true};
-  // Registering a finalizer is a safepoint that comes after the allocation.
-  if (op().code == Opcode::kNew && link->is_const() && !class_in(link)->has_finalizer) writer_.note_safepoint(object);
+  if (op().code == Opcode::kNew && link->is_const()) writer_.note_safepoint(object);
   set_result(object);
 }
 

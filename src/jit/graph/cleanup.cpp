@@ -94,7 +94,7 @@ bool has_effect(const Node& node) {
     case Opcode::kArrayLoad:
     case Opcode::kThreadField:
     case Opcode::kBarrier: return false;
-    case Opcode::kNew: return !node.reference.is_exact || node.reference.bound->has_finalizer;
+    case Opcode::kNew: return !node.reference.is_exact;
     default: return !node.has(vm::Trait::kPure);
   }
 }
