@@ -1,7 +1,5 @@
 #include "codegen/vm_calls.h"
 
-#include <cmath>
-
 #include "base/options.h"
 #include "base/text.h"
 #include "vm/classes/resolution.h"
@@ -116,11 +114,6 @@ Object* peek_weak(gc::Slot* slot) { return slot->peek_weak(gc::Strength::kWeak);
 Object* peek_phantom(gc::Slot* slot) { return slot->peek_weak(gc::Strength::kPhantom); }
 bool is_subtype(Class* type, Class* other) { return type->is_subtype_of(*other); }
 
-template <typename Floating>
-Floating remainder_of(Floating dividend, Floating divisor) {
-  return std::fmod(dividend, divisor);
-}
-
 }  // namespace
 
 Word run_vm_function(Thread& thread, VmFunction function) {
@@ -218,10 +211,9 @@ void throw_stack_overflow() { throw_exception(vm::Handle(vm::make_stack_overflow
 
 VmFunction function_of(Leaf leaf) {
   constexpr std::array<VmFunction, kLeafCount> kFunctions{
-      kVmFunction<load_reference>,      kVmFunction<prepare_store>,          kVmFunction<prepare_atomic>,
-      kVmFunction<get_referent>,        kVmFunction<load_possible_referent>, kVmFunction<peek_weak>,
-      kVmFunction<peek_phantom>,        kVmFunction<vm::identity_hash>,      kVmFunction<is_subtype>,
-      kVmFunction<remainder_of<float>>, kVmFunction<remainder_of<double>>};
+      kVmFunction<load_reference>, kVmFunction<prepare_store>,          kVmFunction<prepare_atomic>,
+      kVmFunction<get_referent>,   kVmFunction<load_possible_referent>, kVmFunction<peek_weak>,
+      kVmFunction<peek_phantom>,   kVmFunction<vm::identity_hash>,      kVmFunction<is_subtype>};
   return kFunctions[static_cast<std::size_t>(leaf)];
 }
 

@@ -69,11 +69,9 @@ enum class Leaf : std::uint8_t {
   kPeekPhantom,
   kIdentityHash,
   kIsSubtype,
-  kFloatRemainder,
-  kDoubleRemainder,
 };
 
-inline constexpr int kLeafCount = 11;
+inline constexpr int kLeafCount = 9;
 
 VmFunction function_of(Leaf leaf);
 

@@ -15,14 +15,26 @@ void binary(Emitter& e, asmjit::InstId for_float, asmjit::InstId for_double) {
   e.as.emit(pick(e.type, for_float, for_double), e.xmm_result(), left, right);
 }
 
+/// Only the x87 has an instruction for this. It leaves a flag set while it has more to do.
 void remainder(Emitter& e) {
+  constexpr int kIncomplete = 0x400;
   const Xmm left = e.xmm(0);
   const Xmm right = e.xmm(1);
   const Xmm result = e.xmm_result();
-  e.as.vmovsd(vm_argument(0), left);
-  e.as.vmovsd(vm_argument(1), right);
-  call_leaf(e.as, e.type == Type::kFloat ? Leaf::kFloatRemainder : Leaf::kDoubleRemainder);
-  e.as.vmovsd(result, vm_argument(0));
+  const Mem place = with_size(vm_argument(0), 1U << size_shift_of(e.type));
+  const asmjit::InstId move = pick(e.type, Inst::kIdVmovss, Inst::kIdVmovsd);
+  for (const Xmm& value : {right, left}) {
+    e.as.emit(move, place, value);
+    e.as.fld(place);
+  }
+  const Label again = e.as.here();
+  e.as.fprem();
+  e.as.fnstsw(x86::ax);
+  e.as.test(eax, kIncomplete);
+  e.as.jnz(again);
+  e.as.fstp(place);
+  e.as.fstp(x86::st0);
+  e.as.emit(move, result, place);
 }
 
 /// `instruction` combines the sign bit with the value.

@@ -21,6 +21,17 @@ using x86::rsp;
 
 Stubs generated_stubs{};
 
+/// Calls `visit` with each register that a SavedRegisters at the stack pointer holds, and its place there.
+template <typename Visit>
+void for_each_saved(Visit visit) {
+  for (std::uint32_t id = 0; id < 16; ++id) {
+    if (id != rsp.id() && id != kThread.id()) {
+      visit(x86::Inst::kIdMov, x86::gpq(id), word_at(rsp, offsetof(vm::SavedRegisters, general) + id * kWordSize));
+    }
+    visit(x86::Inst::kIdVmovsd, x86::xmm(id), word_at(rsp, offsetof(vm::SavedRegisters, vector) + id * kWordSize));
+  }
+}
+
 class StubWriter {
  public:
   void write_all() {
@@ -54,17 +65,6 @@ class StubWriter {
     for (std::size_t i = 0; i < kArgumentRegisters.size(); ++i) as_.mov(buffered_argument(i), kArgumentRegisters[i]);
   }
 
-  /// Calls `visit` with each register that a SavedRegisters at the stack pointer holds, and its place there.
-  template <typename Visit>
-  static void for_each_saved(Visit visit) {
-    for (std::uint32_t id = 0; id < 16; ++id) {
-      if (id != rsp.id() && id != kThread.id()) {
-        visit(x86::Inst::kIdMov, x86::gpq(id), word_at(rsp, offsetof(vm::SavedRegisters, general) + id * kWordSize));
-      }
-      visit(x86::Inst::kIdVmovsd, x86::xmm(id), word_at(rsp, offsetof(vm::SavedRegisters, vector) + id * kWordSize));
-    }
-  }
-
   void save_registers() {
     as_.sub(rsp, sizeof(vm::SavedRegisters));
     for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as_.emit(move, place, reg); });
@@ -73,8 +73,7 @@ class StubWriter {
   }
 
   void restore_registers_and_return() {
-    for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as_.emit(move, reg, place); });
-    as_.add(rsp, sizeof(vm::SavedRegisters));
+    restore_registers(as_);
     as_.ret();
   }
 
@@ -242,6 +241,11 @@ class StubWriter {
 const Stubs& stubs() { return generated_stubs; }
 
 void generate_stubs() { StubWriter().write_all(); }
+
+void restore_registers(Assembler& as) {
+  for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as.emit(move, reg, place); });
+  as.add(rsp, sizeof(vm::SavedRegisters));
+}
 
 void load_argument_registers(Assembler& as) {
   for (std::size_t i = 0; i < kArgumentRegisters.size(); ++i) as.mov(kArgumentRegisters[i], buffered_argument(i));

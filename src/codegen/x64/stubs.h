@@ -35,4 +35,7 @@ inline void call_leaf(Assembler& as, Leaf leaf) { as.call_code(stubs().leaves[st
 
 void load_argument_registers(Assembler& as);
 
+/// Pops a vm::SavedRegisters.
+void restore_registers(Assembler& as);
+
 }  // namespace godwit::codegen

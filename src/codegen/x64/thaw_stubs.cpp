@@ -1,14 +1,11 @@
 #include "codegen/x64/thaw_stubs.h"
 
 #include "base/fatal.h"
-#include "codegen/x64/assembler.h"
+#include "codegen/x64/stubs.h"
 #include "vm/code/entry_points.h"
-#include "vm/frames/frame.h"
 
 namespace godwit::codegen {
 namespace {
-
-using x86::rsp;
 
 void write_thaw(Assembler& as) {
   const auto& [words, exception, count, result, target, unused] = kArgumentRegisters;
@@ -20,16 +17,6 @@ void write_thaw(Assembler& as) {
   as.jmp(target);
 }
 
-void write_restore(Assembler& as) {
-  for (std::uint32_t id = 0; id < 16; ++id) {
-    if (id != rsp.id() && id != kThread.id()) {
-      as.mov(x86::gpq(id), word_at(rsp, offsetof(vm::SavedRegisters, general) + id * kWordSize));
-    }
-    as.vmovsd(x86::xmm(id), word_at(rsp, offsetof(vm::SavedRegisters, vector) + id * kWordSize));
-  }
-  as.add(rsp, sizeof(vm::SavedRegisters));
-}
-
 }  // namespace
 
 void generate_thaw_stubs() {
@@ -37,7 +24,7 @@ void generate_thaw_stubs() {
   const Label thaw = as.here();
   write_thaw(as);
   const Label restore = as.here();
-  write_restore(as);
+  restore_registers(as);
   const Label leave = as.here();
   as.ret();
   GW_CHECK(as.install());
