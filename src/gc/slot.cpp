@@ -23,6 +23,28 @@ void prepare_overwrite(MutatorState& mutator, Slot& slot, StoredRef old_value) {
   heap.remember(slot);
 }
 
+constexpr std::size_t kSlotsPerBlock = 8;
+
+/// Copies a block in which no barrier would trip, or else returns false. A vector's words are each moved whole.
+[[gnu::no_sanitize_thread]] bool copy_good_block(const Slot* from, Slot* to, const Masks& masks) {
+  struct [[gnu::packed, gnu::may_alias]] Pair {
+    Word words [[gnu::vector_size(2 * kWordSize)]];
+  };
+  const auto* source = reinterpret_cast<const volatile Pair*>(from);
+  auto* target = reinterpret_cast<volatile Pair*>(to);
+  std::array<Pair, kSlotsPerBlock / 2> values;
+  Pair bad{};
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i].words = source[i].words;
+    bad.words |= (values[i].words & masks.load_bad) | (target[i].words & masks.store_bad);
+  }
+  if ((bad.words[0] | bad.words[1]) != 0) return false;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < values.size(); ++i) target[i].words = (values[i].words & ~kColorMask) | masks.store_good;
+  return true;
+}
+
 }  // namespace
 
 Object* Slot::load_slowly() { return pointer_to<Object>(self().heap.load(*this)); }
@@ -85,11 +107,14 @@ void copy_slots(Slot* from, Slot* to, std::size_t count) {
     if (has_any(raw(to[index]).load(std::memory_order_acquire), masks.store_bad)) to[index].prepare_store();
     raw(to[index]).store(colored(address_of(value), masks.store_good), std::memory_order_release);
   };
-  if (to < from || to >= from + count) {
-    for (std::size_t index = 0; index < count; ++index) copy(index);
-  } else {
-    for (std::size_t index = count; index > 0; --index) copy(index - 1);
+  const bool is_forwards = to < from || to >= from + count;
+  std::size_t done = 0;
+  for (; done + kSlotsPerBlock <= count; done += kSlotsPerBlock) {
+    const std::size_t first = is_forwards ? done : count - done - kSlotsPerBlock;
+    if (copy_good_block(from + first, to + first, masks)) continue;
+    for (std::size_t step = done; step < done + kSlotsPerBlock; ++step) copy(is_forwards ? step : count - 1 - step);
   }
+  for (; done < count; ++done) copy(is_forwards ? done : count - 1 - done);
 }
 
 }  // namespace godwit::gc
