@@ -194,6 +194,23 @@ Body* make_unsafe_access(Method& method) {
   return writer.finish();
 }
 
+/// A UTF-16 string keeps its chars in a byte[]. The callers have checked the index.
+Body* make_char_access(Method& method) {
+  const bool is_load = method.name() == "getChar";
+  if (!is_load && method.name() != "putChar") return nullptr;
+  constexpr Slot kIndex = 1;
+  IntrinsicWriter writer(method);
+  writer.apply(kFromInt, Type::kLong, kIndex).result = kIndex;
+  for (const auto& [code, operand] : {std::pair(kShl, 1), std::pair(kAdd, int{Array::kDataOffset})}) {
+    Op& op = writer.apply(code, Type::kLong, kIndex);
+    op.form = Form::kImmediate;
+    op.set_immediate(operand);
+    op.result = kIndex;
+  }
+  writer.apply(is_load ? kRawLoad : kRawStore, Type::kChar);
+  return writer.finish();
+}
+
 Body* make_thread_field(Method& method) {
   constexpr std::array<std::pair<std::string_view, Word>, 3> kFields{
       {{"currentThread", offsetof(Thread, current_thread)},
@@ -247,6 +264,7 @@ Body* make_intrinsic_body(Method& method) {
   if (Body* simple = make_simple(method)) return simple;
   const std::string_view holder = method.holder->name;
   if (holder == kUnsafe) return make_unsafe_access(method);
+  if (holder == "java/lang/StringUTF16") return make_char_access(method);
   if (holder == kThread) return make_thread_field(method);
   if (holder == kReference || holder == "java/lang/ref/PhantomReference") return make_referent_access(method);
   if (holder == "java/lang/invoke/MethodHandle") return make_linker(method);
