@@ -1,7 +1,7 @@
 # The compiler's switches, limits and listings.
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 set(programs ${PROJECT_BINARY_DIR}/tests/programs)
-godwit_compile_java(compiler_classes OUTPUT ${classes} SOURCES Fickle.java HandWritten.java HugeMethods.java)
+godwit_compile_java(compiler_classes OUTPUT ${classes} SOURCES Fickle.java HandWritten.java HotInitializers.java HugeMethods.java)
 
 foreach(switch Inline InlineNatives UseCHA UseTypeProfile Speculate FoldStableValues UseValueNumbering LoopPeeling
                RangeCheckElimination DoEscapeAnalysis UseOnStackReplacement)
@@ -11,6 +11,7 @@ endforeach()
 
 godwit_differential_test(compiler/huge_methods MODES mixed comp GODWIT_ARGS -Xbatch ARGS -cp ${classes} HugeMethods 65000)
 godwit_differential_test(compiler/hand_written MODES int comp deopt ARGS -cp ${classes} HandWritten)
+godwit_differential_test(compiler/hot_initializers MODES int mixed comp ARGS -cp ${classes} HotInitializers)
 
 # prints(<name> <regular expression> <regular expression that must not match> <argument>...)
 function(prints name wanted unwanted)

@@ -2,9 +2,32 @@
 
 #include "base/fatal.h"
 #include "base/text.h"
+#include "vm/classes/class.h"
 #include "vm/code/body.h"
 
 namespace godwit::codegen {
+namespace {
+
+bool may_await_class(Opcode code) {
+  return code == Opcode::kGetStatic || code == Opcode::kPutStatic || code == Opcode::kInvokeStatic ||
+         code == Opcode::kNew || code == Opcode::kLink;
+}
+
+/// A static initialiser may run long loops. Falls through unless the current thread is in the one that the site awaits.
+void load_early_value(Emitter& emitter, const Gp& target, const Label& done) {
+  Assembler& as = emitter.as;
+  const Label none = as.newLabel();
+  const Mem site = emitter.site(0);
+  as.mov(eax, with_size(site.cloneAdjusted(offsetof(vm::Site, awaited_class)), sizeof(std::uint32_t)));
+  as.test(eax, eax);
+  as.short_().jz(none);
+  as.mov(target, site.cloneAdjusted(offsetof(vm::Site, early_value)));
+  as.cmp(kThread, word_at(rax, offsetof(vm::Class, initializing_thread)));
+  as.je(done);
+  as.bind(none);
+}
+
+}  // namespace
 
 void emit_operation(Emitter& emitter) {
   if (emit_memory_operation(emitter) || emit_control_operation(emitter) || emit_object_operation(emitter) ||
@@ -33,6 +56,7 @@ void load_link(Emitter& emitter, const Gp& target, const std::optional<Gp>& only
     as.test(*only_for, *only_for);
     as.jz(done);
   }
+  if (may_await_class(emitter.code)) load_early_value(emitter, target, done);
   emitter.call_vm<slow::link>();
   as.mov(target, rax);
   as.jmp(done);

@@ -30,7 +30,10 @@ struct Site {
     std::array<std::uint32_t, 2> receivers;
     /// Of a LoadAppendix: the root of the LinkageError with which it failed.
     gc::Slot* error;
+    /// What the value is meanwhile for the thread that initialises `awaited_class`.
+    Word early_value;
   };
+  std::uint32_t awaited_class;
   bool is_volatile;
   bool has_more_receivers;
 };

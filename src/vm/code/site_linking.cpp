@@ -59,9 +59,15 @@ class SiteLinker {
   }
 
   /// While this thread is still initialising the class, other threads must come here and wait.
-  Word remember_once_initialized(Class& type, Word value) {
+  Word remember_once_initialized(Class& type, Word value, Field* field = nullptr) {
     initialize(type);
-    return type.is_initialized() ? remember(value) : value;
+    if (type.is_initialized()) {
+      site_.field = field;
+      return remember(value);
+    }
+    site_.early_value = value;
+    site_.awaited_class = address_of(&type);
+    return value;
   }
 
   MemberReference reference(Bytecode use) const {
@@ -76,13 +82,11 @@ class SiteLinker {
   }
 
   Word link_field_access(Bytecode use) {
-    if (site_.field == nullptr) {
-      Field& resolved = link_field(reference(use));
-      site_.is_volatile = resolved.is(Access::kVolatile);
-      site_.field = &resolved;
-    }
-    const Field& field = *site_.field;
-    return field.is(Access::kStatic) ? remember_once_initialized(*field.holder, field.offset) : remember(field.offset);
+    Field& field = link_field(reference(use));
+    site_.is_volatile = field.is(Access::kVolatile);
+    if (field.is(Access::kStatic)) return remember_once_initialized(*field.holder, field.offset, &field);
+    site_.field = &field;
+    return remember(field.offset);
   }
 
   Word link_call(Bytecode use) {
