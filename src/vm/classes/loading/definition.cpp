@@ -74,7 +74,8 @@ class Definition {
     load_supertypes(plan);
     godwit::publish([&] { return ClassParsed{file_, &loader_, plan.super, *arena_}; });
 
-    Class& type = build_class(plan);
+    // A listener may have put another file in the place of the plan's.
+    Class& type = build_class({name_, *file_, package, *arena_, plan.is_mortal, plan.super, plan.interfaces});
     type.is_hidden = request_.hidden;
     type.retransformable_bytes = retransformable;
     type.known_nest_host = request_.hidden && request_.nest_host == nullptr ? &type : request_.nest_host;
