@@ -66,8 +66,12 @@ void begin_operation() GW_ACQUIRES(operation_lock) {
 void arm_and_await(Threads threads, FunctionRef<bool(Thread&)> is_done) {
   constexpr Nanos kSpinTime = 10'000;
   if (threads.empty()) return;
-  for (Thread* thread : threads) thread->poll_limit.store(Thread::kWanted, std::memory_order_release);
-  fence_all_processors();
+  // The fence interrupts every busy processor. A thread that has slept through an earlier request needs none.
+  bool needs_fence = false;
+  for (Thread* thread : threads) {
+    if (thread->poll_limit.exchange(Thread::kWanted) != Thread::kWanted || !thread->is_safe()) needs_fence = true;
+  }
+  if (needs_fence) fence_all_processors();
   const Nanos end_of_spin = monotonic_now() + kSpinTime;
   for (;;) {
     const std::uint32_t alerts_seen = alerts.load();
