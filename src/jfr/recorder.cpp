@@ -10,6 +10,7 @@
 #include "jfr/control/controller.h"
 #include "jfr/events/commit.h"
 #include "jfr/leaks/leaks.h"
+#include "jfr/sampling/sampler.h"
 #include "jfr/sources/library_events.h"
 #include "jfr/sources/listeners.h"
 #include "jfr/sources/methods.h"
@@ -29,17 +30,18 @@ auto read_option(std::string_view option, Read read) {
 }
 
 void start_recordings() {
+  if (options().flight_recordings.empty()) return;
+  const Nanos start = read_clock(CLOCK_THREAD_CPUTIME_ID);
   std::vector<Parameters> all;
   for (const std::string& text : options().flight_recordings) {
     if (text == "help") refuse(format("Usage: -XX:StartFlightRecording:key=value,...\n{}", kParameterHelp));
     all.push_back(read_option("-XX:StartFlightRecording", [&] { return parse_parameters(text); }));
   }
-  if (all.empty()) return;
   Controller& controller = Controller::get();
   try {
     for (Parameters& parameters : all) {
       parameters.dump_on_exit = parameters.dump_on_exit.value_or(true);
-      controller.start(parameters);
+      controller.start(std::move(parameters));
     }
   } catch (const std::runtime_error&) {
     controller.recordings().clear();
@@ -50,6 +52,7 @@ void start_recordings() {
     if (!destination.empty()) print_error_line(format("Godwit: flight recording to {}", destination));
   }
   controller.launch();
+  controller.writer().charge_start(read_clock(CLOCK_THREAD_CPUTIME_ID) - start);
 }
 
 void on_vm_started(const vm::VmStarted& /*event*/) { Controller::note_vm_started(); }
@@ -78,6 +81,7 @@ void start() {
   }
   Stack::max_depth = recorder_options.stack_depth;
   start_listeners();
+  prepare_sampler();
   start_method_events();
   prepare_leak_sampler();
   start_recordings();

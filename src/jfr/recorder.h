@@ -1,14 +1,15 @@
 // The flight recorder, as the boot layer sees it.
 //
-//   sources/   listeners, the sampler and periodic tasks call `commit`
+//   sources/   listeners and periodic tasks call `commit`
+//   sampling/  so does the writer, for the stacks that threads have walked in a signal handler
 //   api/       and so does Java, through method bodies that the VM writes for its event classes
 //   events/    which checks the values against the schema, and stores them raw in the thread's own buffer
 //   writer     drains the buffers twice a second, or sooner if they fill
 //   output/    names the raw classes, methods and stacks, encodes chunks and keeps files whole
 //   control/   has the recordings, merges their settings and runs the writer's thread
 //
-// All the cost that can be is the writer's. It runs no Java, and the program waits for it only if it commits more than
-// the disk can take.
+// Short of a flood, all the cost that can be is the writer's. It runs no Java, and the program waits for it only if it
+// commits more than the disk can take.
 #pragma once
 
 namespace godwit::jfr {

@@ -7,7 +7,14 @@
 #include <csignal>
 #include <system_error>
 
+#include "jfr/events/settings.h"
+
 namespace godwit::jfr {
+
+Nanos next_beat(Nanos interval, Nanos time) {
+  static const Nanos origin = monotonic_now();
+  return interval == 0 ? kNever : origin + ((time - origin) / interval + 1) * interval;
+}
 
 void Semaphore::wait_until(Nanos deadline) {
   const timespec time = to_timespec(deadline);

@@ -1,4 +1,4 @@
-// The recorder's own threads, which last as long as the process.
+// The recorder's own threads, which last as long as the process, and the times at which they wake.
 #pragma once
 
 #include <semaphore.h>
@@ -10,6 +10,10 @@
 #include "vm/threads/thread.h"
 
 namespace godwit::jfr {
+
+/// The first whole number of intervals since the recorder's start that lies after `time`, or kNever for an interval of
+/// 0. All that the writer does regularly keeps to these, so that its tasks share their wakings.
+Nanos next_beat(Nanos interval, Nanos time);
 
 class Semaphore : Pinned {
  public:

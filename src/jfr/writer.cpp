@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "jfr/events/commit.h"
+#include "jfr/sampling/sampler.h"
+#include "jfr/sampling/signals.h"
 #include "jfr/service_thread.h"
-#include "jfr/sources/sampler.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/threads/safepoint.h"
 
@@ -29,16 +31,25 @@ void Writer::forget(const vm::FreeingMetadata& dead) {
 }
 
 void Writer::help() {
-  constexpr std::size_t kBlocks = 2;
-  constexpr std::size_t kMostUnflushed = 3 * kMiB;  // Beyond that it is the disk that is behind.
-  const Locked locked(lock_);
-  if (chunk_.unflushed_size() >= kMostUnflushed) return;
-  const Nanos start = monotonic_now();
-  drain(kBlocks);
-  time_of_helpers_ += monotonic_now() - start;
+  constexpr std::size_t kBlocks = 4;
+  constexpr std::size_t kMostUnflushed = 3 * kLargestFlush;  // Beyond that it is the disk that is behind.
+  if (has_helper_.exchange(true)) return;
+  bool needs_flush = false;
+  with_chunk([&](ChunkWriter& chunk) {
+    const std::size_t before = chunk.unflushed_size();
+    if (before >= kMostUnflushed) return;
+    const Nanos start = monotonic_now();
+    ThreadBuffer::current().drain(
+        [&](std::span<const Word> records, std::vector<Word>& owner) { chunk.add(records, owner); }, kBlocks);
+    time_of_helpers_ += monotonic_now() - start;
+    needs_flush = before < kLargestFlush && chunk.unflushed_size() >= kLargestFlush;
+  });
+  has_helper_ = false;
+  if (needs_flush) ThreadBuffer::wake_writer();
 }
 
 bool Writer::collect(std::size_t most_blocks) {
+  collect_samples();
   const Nanos now = monotonic_now();
   const std::uint64_t lost = ThreadBuffer::lost_bytes();
   // Whatever the settings: no recording may pass for complete when it is not.
@@ -55,6 +66,7 @@ bool Writer::collect(std::size_t most_blocks) {
 }
 
 void Writer::discard() {
+  collect_samples();
   const Locked locked(lock_);
   drain(SIZE_MAX);
   chunk_.begin_chunk(0);
@@ -91,11 +103,11 @@ void Writer::name_virtual_threads() {
   ThreadBuffer::peek_all([chunk = &chunk_](std::span<const Word> records) { chunk->add_descriptions(records); });
 }
 
-ChunkUpdate Writer::flush(Flush kind) {
+ChunkUpdate Writer::flush(Flush kind, HeaderCopy copy) {
   name_virtual_threads();
   const Locked locked(lock_);
   const std::size_t event_bytes = chunk_.unflushed_size();
-  const ChunkUpdate update = chunk_.flush(monotonic_now(), kind);
+  const ChunkUpdate update = chunk_.flush(monotonic_now(), kind, copy);
   if (update.begins_chunk()) first_flush_size_ = update.size();
   ++flush_count_;
   // Under the same lock, or the collector could add events to a chunk that has been written for the last time.
@@ -109,17 +121,32 @@ void Writer::commit_costs() {
   if (!is_enabled<"godwit.RecorderCost">()) return;
   collect();
   const Nanos now = monotonic_now();
+  const auto add = [&](std::string_view name, std::uint64_t count, std::uint64_t bytes, Nanos time) {
+    if (count != 0) commit<"godwit.RecorderCost">(now, name, count, bytes, time);
+  };
+  const Nanos clock_read = time_of_one(monotonic_now);
   with_chunk([&](ChunkWriter& chunk) {
-    for (const std::unique_ptr<Layout>& type : chunk.layouts()) {
-      if (type == nullptr || type->count == 0) continue;
-      commit<"godwit.RecorderCost">(now, type->name, type->count, type->bytes, type->cost * RecordHeader::kCostUnit);
+    chunk.metadata().prepare();
+    for (TypeId id = 0; id < chunk.layouts().size(); ++id) {
+      const Layout* type = chunk.layouts()[id].get();
+      if (type == nullptr) continue;
+      // The timing of one of the VM's events leaves out its own first reading of the clock, and the site's.
+      const Nanos untimed = id < kFirstJavaId && type->cost != 0 ? 2 * clock_read : 0;
+      add(type->name, type->count, type->bytes, type->cost * RecordHeader::kCostUnit + type->count * untimed);
     }
   });
-  commit<"godwit.RecorderCost">(now, "JFR Writer", flush_count_, bytes_of_constants_,
-                                read_clock(CLOCK_THREAD_CPUTIME_ID) + time_of_helpers_);
-  if (const SamplerCost sampler = sampler_cost(); sampler.ticks != 0) {
-    commit<"godwit.RecorderCost">(now, "JFR Sampler", sampler.ticks, 0, sampler.time);
+  for (TypeIndex type = 0; type < kTypeCount; ++type) {
+    const std::uint64_t count = TurnedAway::count(type);
+    if (count == 0) continue;
+    const Nanos time = TurnedAway::time(type);
+    const Nanos each = kSchema[type].has(field::kDuration) ? 2 * clock_read : time_of_one(throttle_clock);
+    add(format("{}, turned away", kSchema[type].name), count, 0, time != 0 ? time : static_cast<Nanos>(count) * each);
   }
+  const SignalCost signals = signal_cost();
+  add("JFR Sampler", signals.count, 0, signals.time);
+  add("JFR Start", time_of_start_ != 0 ? 1 : 0, 0, time_of_start_);
+  // With the flush that is to follow.
+  add("JFR Writer", flush_count_ + 1, bytes_of_constants_, read_clock(CLOCK_THREAD_CPUTIME_ID) + time_of_helpers_);
 }
 
 std::size_t Writer::unflushed_size() const {

@@ -1,6 +1,6 @@
 // Takes records from the threads' buffers and encodes them.
 //
-// The writer thread does that nearly always. So do a thread that outruns it, and the collector before it frees
+// The writer thread does that nearly always. So do a thread that commits flat out, and the collector before it frees
 // metadata. So it has a lock, which is never held while a thread waits for the disk or for a safepoint.
 #pragma once
 
@@ -15,6 +15,9 @@ namespace godwit::jfr {
 
 class Writer : Pinned {
  public:
+  /// More than this is written at once, while it is still in the processor's cache.
+  static constexpr std::size_t kLargestFlush = 1 * kMiB;
+
   // For any thread.
 
   Nanos wall_time_of(Nanos time) const { return wall_offset_ + time; }
@@ -22,7 +25,10 @@ class Writer : Pinned {
   /// `work` is brief.
   void with_chunk(FunctionRef<void(ChunkWriter&)> work);
   void forget(const vm::FreeingMetadata& dead);
-  /// For a safe thread that commits faster than the writer can encode and write: encodes a little in its stead.
+  /// What the thread that boots the VM has spent on starting its recordings.
+  void charge_start(Nanos time) { time_of_start_ = time; }
+  /// For a safe thread that commits flat out: encodes its own records, unless another thread is at that. They are still
+  /// in its cache, and to fetch their memory back from the writer's would take it longer than this does.
   void help();
 
   // For the writer thread.
@@ -34,7 +40,7 @@ class Writer : Pinned {
   /// It follows on a flush that ended one. After any other, it starts afresh and drops what has been committed.
   void begin_chunk();
   /// Of what has been collected. It is valid until the next flush.
-  ChunkUpdate flush(Flush kind);
+  ChunkUpdate flush(Flush kind, HeaderCopy copy);
   /// godwit.RecorderCost
   void commit_costs();
 
@@ -52,7 +58,9 @@ class Writer : Pinned {
   ChunkWriter chunk_ GW_GUARDED_BY(lock_);
   const Nanos wall_offset_ = chunk_.wall_time_of(0);
   std::atomic<Nanos> chunk_start_ = 0;
+  std::atomic<bool> has_helper_ = false;
   std::atomic<Nanos> time_of_helpers_ = 0;
+  std::atomic<Nanos> time_of_start_ = 0;
 
   std::uint64_t first_flush_size_ = 0;
   std::uint64_t reported_loss_ = 0;

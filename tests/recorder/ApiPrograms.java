@@ -1,14 +1,24 @@
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.rmi.server.RMIServerSocketFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import javax.management.remote.JMXConnectorServer;
+import javax.management.remote.JMXConnectorServerFactory;
+import javax.management.remote.JMXServiceURL;
+import javax.management.remote.rmi.RMIConnectorServer;
 import jdk.jfr.AnnotationElement;
+import jdk.jfr.Contextual;
 import jdk.jfr.Event;
 import jdk.jfr.EventFactory;
 import jdk.jfr.EventType;
@@ -23,6 +33,7 @@ import jdk.jfr.SettingDefinition;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Throttle;
 import jdk.jfr.ValueDescriptor;
+import jdk.jfr.consumer.EventStream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import jdk.jfr.consumer.RecordingStream;
@@ -247,6 +258,14 @@ public class ApiPrograms extends Checks {
         same(20_000, ticks.get());
     }
 
+    /** Of the command line's recording, in a program that has no event of its own. */
+    static void ownRepository() throws Exception {
+        try (EventStream stream = EventStream.openRepository()) {
+            stream.onEvent("jdk.CPULoad", e -> stream.close());
+            stream.start();
+        }
+    }
+
     /** The VM's recording began first. */
     static void twin() throws Exception {
         System.gc();
@@ -292,6 +311,53 @@ public class ApiPrograms extends Checks {
         long stream = bean.openStream(id, null);
         try (var out = Files.newOutputStream(Path.of("out.jfr"))) {
             for (byte[] part; (part = bean.readStream(stream)) != null; ) out.write(part);
+        }
+    }
+
+    /** Prints the address of a JMX server on the loopback interface, and commits until a line comes in. */
+    static void serveJmx() throws Exception {
+        System.setProperty("java.rmi.server.hostname", "127.0.0.1");
+        RMIServerSocketFactory loopback = port -> new ServerSocket(port, 0, InetAddress.getByName("127.0.0.1"));
+        JMXConnectorServer server = JMXConnectorServerFactory.newJMXConnectorServer(
+                new JMXServiceURL("service:jmx:rmi://127.0.0.1"),
+                Map.of(RMIConnectorServer.RMI_SERVER_SOCKET_FACTORY_ATTRIBUTE, loopback),
+                ManagementFactory.getPlatformMBeanServer());
+        server.start();
+        System.out.println(server.getAddress());
+        serve();
+        System.exit(0);
+    }
+
+    @Name("test.Request")
+    static class Request extends Event {
+        @Contextual
+        String kind;
+    }
+
+    static void search() {
+        for (int i = 0; i < 8; i++) Workloads.sink += Workloads.spin();
+    }
+
+    static void order() {
+        for (int i = 0; i < 8; i++) Workloads.sink += Workloads.spin();
+    }
+
+    /** Requests of two kinds take turns on the same virtual threads, which take turns on their carriers. */
+    static void requests() {
+        try (var pool = Executors.newFixedThreadPool(8, Thread.ofVirtual().factory())) {
+            for (int i = 0; i < 100; i++) {
+                boolean isSearch = i % 3 == 0;
+                pool.execute(() -> {
+                    Request request = new Request();
+                    request.kind = isSearch ? "search" : "order";
+                    request.begin();
+                    for (int part = 0; part < 2; part++) {
+                        Thread.yield();
+                        if (isSearch) search(); else order();
+                    }
+                    request.commit();
+                });
+            }
         }
     }
 

@@ -1,8 +1,18 @@
+import java.lang.management.ManagementFactory;
+import java.lang.management.RuntimeMXBean;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import javax.management.MBeanServerConnection;
+import javax.management.remote.JMXConnector;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import jdk.management.jfr.FlightRecorderMXBean;
+import jdk.management.jfr.RemoteRecordingStream;
 
 /** The jdk.jfr API, as ApiPrograms uses it. */
 public class ApiTests extends Checks {
@@ -43,6 +53,10 @@ public class ApiTests extends Checks {
         check("stream");
     }
 
+    public static void aProgramStreamsItsOwnRepository() throws Exception {
+        Run.start("CPULoad#period=50ms", "ApiPrograms", "ownRepository").finish(0);
+    }
+
     public static void firstAllocationSampleWeighsLittle() throws Exception {
         check("weights", "-Xmx64m");
     }
@@ -67,6 +81,59 @@ public class ApiTests extends Checks {
         List<RecordedEvent> events = Run.read(Run.FILE);
         same(List.of(7L), ApiPrograms.numbers(events));
         only(all(events, "JVMInformation"));
+    }
+
+    /** As Mission Control does it, from another process. */
+    public static void aRemoteClientRecordsAndDownloads() throws Exception {
+        Run run = Run.startExactly(null, "ApiPrograms", "serveJmx");
+        try (JMXConnector connector = JMXConnectorFactory.connect(new JMXServiceURL(run.readLine()))) {
+            MBeanServerConnection server = connector.getMBeanServerConnection();
+            same("Godwit", ManagementFactory.getPlatformMXBean(server, RuntimeMXBean.class).getVmName());
+            FlightRecorderMXBean bean = ManagementFactory.getPlatformMXBean(server, FlightRecorderMXBean.class);
+            assert bean.getEventTypes().stream().anyMatch(type -> type.getName().equals("jdk.ExecutionSample"));
+            long id = bean.newRecording();
+            bean.setRecordingOptions(id, Map.of("name", "remote"));
+            bean.setRecordingSettings(id, bean.getConfigurations().getFirst().getSettings());
+            bean.startRecording(id);
+            same("RUNNING", only(bean.getRecordings()).getState());
+            streamAcrossChunks(server, bean);
+            bean.stopRecording(id);
+            long stream = bean.openStream(id, null);
+            try (var out = Files.newOutputStream(Run.FILE)) {
+                for (byte[] part; (part = bean.readStream(stream)) != null; ) out.write(part);
+            }
+        }
+        run.finish(0);
+        List<RecordedEvent> events = Run.read(Run.FILE);
+        assert !all(events, "Tick").isEmpty();
+        same("remote", all(events, "ActiveRecording").getFirst().getString("name"));
+    }
+
+    static void streamAcrossChunks(MBeanServerConnection server, FlightRecorderMXBean bean) throws Exception {
+        Semaphore chunks = new Semaphore(0);
+        try (RemoteRecordingStream stream = new RemoteRecordingStream(server, Files.createDirectory(Run.FOLDER.resolve("copy")))) {
+            stream.enable("jdk.JVMInformation").with("period", "beginChunk");
+            stream.onEvent("jdk.JVMInformation", e -> chunks.release());
+            stream.startAsync();
+            chunks.acquire();
+            bean.closeRecording(bean.takeSnapshot());
+            chunks.acquire();
+        }
+    }
+
+    public static void samplesBelongToTheirRequests() throws Exception {
+        List<RecordedEvent> events = Run.record("settings=profile,CPUTimeSample#enabled=true", "ApiPrograms", "requests");
+        List<RecordedEvent> requests = all(events, "Request");
+        same(100, requests.size());
+        for (RecordedEvent sample : samplesIn(events, "spin")) {
+            long thread = sample.getThread("sampledThread").getJavaThreadId();
+            // Samples and requests are timed by two clocks, so one at the very edge may seem to be the neighbour's.
+            assert requests.stream().anyMatch(request -> request.getThread().getJavaThreadId() == thread
+                    && request.getStartTime().minusNanos(200_000).isBefore(sample.getStartTime())
+                    && request.getEndTime().plusNanos(200_000).isAfter(sample.getStartTime())
+                    && request.getString("kind").equals(methodsOf(sample).get(1))) : sample;
+        }
+        contains(Run.jfr("print", "--events", "CPUTimeSample"), "Context: Request.kind = \"order\"");
     }
 
     public static void jcmdWakesJava() throws Exception {

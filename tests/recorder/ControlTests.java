@@ -90,6 +90,21 @@ public class ControlTests extends Checks {
         same(List.of("a.jfr", "out.jfr"), Run.files());
     }
 
+    public static void jcmdConfiguresAndViews() throws Exception {
+        Run run = Run.startExactly(null, "Workloads", "serve");
+        run.readLine();
+        contains(run.jcmd("JFR.view hot-methods"), "No recording is running");
+        contains(run.jcmd("JFR.configure stackdepth=1 repositorypath=kept"), "Stack depth: 1", "Repository path: kept");
+        contains(run.jcmd("JFR.start name=a settings=profile"), "Started recording 1");
+        contains(run.jcmd("JFR.configure stackdepth=9"), "cannot be changed");
+        contains(run.jcmd("JFR.view width=100 truncate=beginning hot-methods"), "Workloads.spin()", "-".repeat(70));
+        contains(run.jcmd("JFR.view hot-method"), "Could not find", "hot-method");
+        run.jcmd("JFR.stop name=a filename=out.jfr");
+        run.finish(0);
+        same(List.of("spin"), methodsOf(samplesIn(Run.read(Run.FILE), "spin").getFirst()));
+        same(List.of("out.jfr"), Run.files());
+    }
+
     public static void reportOnExit() throws Exception {
         contains(Run.start("report-on-exit=hot-methods", "Workloads", "spin").finish(0).out, "Workloads.spin()");
     }

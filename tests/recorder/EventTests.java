@@ -1,12 +1,16 @@
 import static java.util.stream.Collectors.joining;
 
+import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
@@ -72,6 +76,8 @@ public class EventTests extends Checks {
         for (String type : List.of("ClassLoad", "ClassUnload")) {
             find(events, type, e -> "passing".equals(e.getString("definingClassLoader.name")));
         }
+        find(events, "ClassLoad", e -> "passing".equals(e.getString("initiatingClassLoader.name"))
+                && "bootstrap".equals(e.getString("definingClassLoader.name")));
         contains(Run.jfr("view", "exception-by-site"), "Sources.everything()");
         for (String view : List.of("safepoints", "latencies-by-type", "gc-pause-phases")) {
             String table = Run.jfr("view", view);
@@ -88,6 +94,30 @@ public class EventTests extends Checks {
         assert find(events, "RecorderCost", e -> e.getString("name").equals("JFR Writer")).getLong("time") > 0;
     }
 
+    public static void theAccountHasWhatWasNeverCommitted() throws Exception {
+        List<RecordedEvent> events = Run.record("ThreadPark#threshold=1h", "Sources", "parkBriefly");
+        long thrown = all(events, "ExceptionStatistics").getLast().getLong("throwables");
+        assert thrown >= 20_000 && thrown < 20_100 : thrown;
+        long refused = thrown - all(events, "JavaExceptionThrow").size();
+        assert Math.abs(lastCost(events, "jdk.JavaExceptionThrow, turned away").getLong("count") - refused) < 200;
+        assert lastCost(events, "jdk.ThreadPark, turned away").getLong("count") > 500;
+        for (String name : List.of("jdk.JavaExceptionThrow, turned away", "jdk.ThreadPark, turned away", "JFR Start")) {
+            assert lastCost(events, name).getDuration("time").isPositive() : name;
+        }
+    }
+
+    static RecordedEvent lastCost(List<RecordedEvent> events, String name) {
+        return find(events.reversed(), "RecorderCost", e -> e.getString("name").equals(name));
+    }
+
+    /** The writer stops each thread for the statistics, and the threads wait for the writer. */
+    public static void aFloodOfTheVmsEventsLosesNothing() throws Exception {
+        Run.start("exceptions=all,maxsize=0,ThreadAllocationStatistics#period=1ms", "Sources", "throwFlatOut").finish(0);
+        String summary = Run.jfr("summary").replaceAll(" +", " ");
+        Files.delete(Run.FILE);
+        contains(summary, "jdk.JavaExceptionThrow 60", "jdk.DataLoss 0 ");
+    }
+
     public static void throttlesHoldTheirRate() throws Exception {
         List<RecordedEvent> events = all(Run.record("", "Sources", "throwMany", "100000"), "JavaExceptionThrow");
         Duration span = Duration.between(events.getFirst().getStartTime(), events.getLast().getStartTime());
@@ -98,6 +128,23 @@ public class EventTests extends Checks {
         List<RecordedEvent> samples = all(Run.record(FAST_SAMPLES, "-Xbatch", "Sources", "inlined"), "ExecutionSample")
                 .stream().filter(e -> methodsOf(e).contains("inlined")).toList();
         mostly(samples, e -> methodsOf(e).getFirst().equals("heavy") && top(e).getType().equals("Inlined"));
+    }
+
+    public static void threadsThatLiveBrieflyAreSampled() throws Exception {
+        List<RecordedEvent> events = Run.record("", "Sources", "shortLives");
+        RecordedThread thread = samplesIn(events, "spin").getFirst().getThread("sampledThread");
+        same("brief", thread.getJavaName());
+        assert lastCost(events, "JFR Sampler").getLong("count") >= all(events, "ExecutionSample").size();
+        assert lastCost(events, "JFR Sampler").getDuration("time").isPositive();
+    }
+
+    public static void anAgentsStartIsSampled() throws Exception {
+        String manifest = "Manifest-Version: 1.0\nPremain-Class: Sources\n";
+        new JarOutputStream(Files.newOutputStream(Run.FOLDER.resolve("agent.jar")),
+                new Manifest(new ByteArrayInputStream(manifest.getBytes()))).close();
+        List<RecordedEvent> samples = all(Run.record("", "-javaagent:agent.jar", "Workloads", "hello"), "ExecutionSample");
+        long inAgent = samples.stream().filter(e -> methodsOf(e).contains("premain")).count();
+        assert inAgent >= 5 : inAgent + " samples for ten periods";
     }
 
     public static void samplesNameVirtualThreads() throws Exception {
@@ -159,6 +206,30 @@ public class EventTests extends Checks {
             assert loader.getLong("classCount") <= 1 : loader;
             same("bootstrap", loader.getString("parentClassLoader.name"));
         }
+    }
+
+    public static void classCountsAreTheBeans() throws Exception {
+        Run run = Run.start("ClassLoadingStatistics#period=2ms,ClassLoaderStatistics#period=2ms", "-Xmx64m",
+                "Sources", "countClasses").finish(0);
+        record Reading(Instant begin, long loaded, long unloaded, Instant end) {}
+        List<Reading> readings = run.out.lines().map(line -> line.split(" ")).map(words -> new Reading(
+                Instant.parse(words[0]), Long.parseLong(words[1]), Long.parseLong(words[2]), Instant.parse(words[3]))).toList();
+        List<RecordedEvent> events = all(Run.read(Run.FILE), "ClassLoadingStatistics");
+        // An event's counts are read before its time, and after that of the event before.
+        for (int i = 1; i < events.size(); i++) {
+            long loaded = events.get(i).getLong("loadedClassCount");
+            long unloaded = events.get(i).getLong("unloadedClassCount");
+            for (Reading bean : readings) {
+                if (bean.end.plusMillis(5).isBefore(events.get(i - 1).getStartTime())) {
+                    assert loaded >= bean.loaded && unloaded >= bean.unloaded : bean + " before " + events.get(i);
+                } else if (bean.begin.minusMillis(5).isAfter(events.get(i).getStartTime())) {
+                    assert loaded <= bean.loaded && unloaded <= bean.unloaded : bean + " after " + events.get(i);
+                }
+            }
+        }
+        same(readings.getLast().loaded, events.getLast().getLong("loadedClassCount"));
+        same(readings.getLast().unloaded, events.getLast().getLong("unloadedClassCount"));
+        assert readings.getLast().unloaded >= 500 : readings.getLast();
     }
 
     public static void aCrashLosesNothing() throws Exception {

@@ -242,6 +242,8 @@ public class RecorderTests extends Checks {
     public static void dumpOnExit() throws Exception {
         Run.start("", "Workloads", "halt").finish(3);
         only(all(Run.read(Run.FILE), "Shutdown"));
+        Run.start("dumponexit=false,name=brief", "Workloads", "hello").finish(0);
+        same("brief", only(all(Run.read(Run.FILE), "ActiveRecording")).getString("name"));
         Run run = Run.start("dumponexit=false,name=second", "Workloads", "wait");
         await(() -> only(all(Run.read(Run.FILE), "ActiveRecording")).getString("name").equals("second"));
         run.finish(0);

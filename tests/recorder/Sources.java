@@ -2,9 +2,12 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ClassLoadingMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -102,6 +105,63 @@ public class Sources {
             }
         });
         System.gc();
+    }
+
+    /** Prints the bean's totals: first as they are while classes come and go, and last when they are at rest. */
+    static void countClasses() throws Exception {
+        ClassLoadingMXBean bean = ManagementFactory.getClassLoadingMXBean();
+        Runnable print = () -> {
+            synchronized (bean) {
+                Instant before = Instant.now();
+                long loaded = bean.getTotalLoadedClassCount();
+                long unloaded = bean.getUnloadedClassCount();
+                System.out.println(before + " " + loaded + " " + unloaded + " " + Instant.now());
+            }
+        };
+        inThreads(3, () -> {
+            for (int i = 0; i < 100; i++) {
+                dropClass();
+                if (i % 25 == 0) System.gc();
+                print.run();
+            }
+        });
+        System.gc();
+        System.gc();
+        // Whatever ending the process takes is loaded before the last reading.
+        Class.forName("java.lang.Shutdown");
+        Runtime runtime = Runtime.getRuntime();
+        print.run();
+        print.run();
+        runtime.halt(0);
+    }
+
+    /** An agent that is slow to start. */
+    public static void premain(String arguments) {
+        long end = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() + 200_000_000;
+        while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < end) Workloads.sink += Workloads.spin();
+    }
+
+    /** Each uses much less CPU time than the period of the samples. */
+    static void shortLives() throws Exception {
+        ThreadGroup group = new ThreadGroup(new ThreadGroup("outer"), "inner");
+        for (int i = 0; i < 150; i++) {
+            Thread.ofPlatform().group(group).name("brief").start(() -> {
+                for (int round = 0; round < 10; round++) Workloads.sink += Workloads.spin();
+            }).join();
+        }
+    }
+
+    static void parkBriefly() {
+        for (int i = 0; i < 1000; i++) LockSupport.parkNanos(1);
+        throwMany(20_000);
+    }
+
+    /** Several threads, which together commit faster than the writer can follow. */
+    static void throwFlatOut() throws Exception {
+        inThreads(6, () -> {
+            String message = "x".repeat(20_000);
+            for (int i = 0; i < 1000; i++) sink = new IllegalStateException(message);
+        });
     }
 
     interface Work {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jfr/events/account.h"
 #include "jfr/events/thread_buffer.h"
 #include "jfr/events/ticks.h"
 #include "vm/code/body.h"
@@ -126,18 +127,6 @@ const EventClass::Helper& clock_helper() {
   return helper;
 }
 
-/// What the stores of the fast path cost, which is too little to be timed one by one.
-Word measure_fast_path() {
-  constexpr int kRounds = 64;
-  Nanos least = RecordHeader::kMaxCost;
-  for (int attempt = 0; attempt < 4; ++attempt) {
-    const Nanos start = monotonic_now();
-    for (int round = 0; round < kRounds; ++round) read_ticks();
-    least = std::min(least, (monotonic_now() - start) / kRounds);
-  }
-  return RecordHeader::units_of(least);
-}
-
 class EventWriter : BodyWriter {
  public:
   explicit EventWriter(EventClass& event) : event_(event) {}
@@ -216,7 +205,7 @@ class EventWriter : BodyWriter {
 
   /// As ThreadBuffer::append. Nothing here is a safepoint, so a virtual thread stays on its carrier throughout.
   void try_to_append(Slot mode, const std::vector<Slot>& values) {
-    static const Word cost = measure_fast_path();
+    static const Word cost = RecordHeader::units_of(time_of_one(read_ticks));  // Nearly all of it.
     const Word words = 2 + (event_.has_duration ? 1 : 0) + (event_.has_stack ? 1 : 0) + event_.fields.size();
     // Volatile, or g++ reads the offset with an instruction that the linker cannot rewrite for a program.
     const volatile Address ready = address_of(&ThreadBuffer::ready);

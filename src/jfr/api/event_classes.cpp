@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "jfr/api/event_bodies.h"
 #include "jfr/api/java_recorder.h"
+#include "jfr/api/java_values.h"
 #include "jfr/control/controller.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/strings.h"
@@ -32,7 +33,6 @@ constinit KnownField<bool> type_wants_stack{kEventType, "stackTraceEnabled"};
 constinit KnownField<bool> type_is_throttled{kEventType, "hasThrottle"};
 constinit KnownField<Nanos> type_threshold{kEventType, "thresholdTicks"};
 constinit KnownField<Object*> value_java_name{"jdk/jfr/ValueDescriptor", "javaFieldName"};
-constinit vm::KnownMethod to_array{"java/util/Collection", "toArray", "()[Ljava/lang/Object;"};
 
 /// A class here may have died, but is not freed while the lock is held.
 struct Registry {
@@ -84,10 +84,9 @@ Layout read_fields(EventClass& event, Handle event_type) {
                                                                  {"eventThread", Encoding::kEventThread},
                                                                  {"stackTrace", Encoding::kStackTrace}};
   Layout layout{.name = vm::utf8_of(type_name.get(event_type.get())), .steps = {}};
-  const auto values = to_array.call<Handle>(Handle(type_fields.get(event_type.get())));
   const auto* implicit = std::begin(kImplicit);
-  for (gc::Slot& value : values.array()->elements<gc::Slot>()) {
-    const std::string name = vm::utf8_of(value_java_name.get(value.load()));
+  for (const Handle value : elements_of_collection(Handle(type_fields.get(event_type.get())))) {
+    const std::string name = vm::utf8_of(value_java_name.get(value.get()));
     implicit = std::find_if(implicit, std::end(kImplicit), [&](const auto& each) { return each.first == name; });
     if (implicit != std::end(kImplicit)) {
       event.has_duration |= implicit->second == Encoding::kRawDuration;

@@ -59,18 +59,20 @@ struct Copies {
   }
 };
 
-void put_fields(auto& sink, const EventClass& event, const Word* values, const Copies& copies) {
-  auto thread = copies.threads.begin();
-  auto redacted = copies.redacted.begin();
+/// `copies` may be null if the event needs none.
+void put_fields(RecordWriter& sink, const EventClass& event, const Word* values, const Copies* copies) {
+  std::size_t thread = 0;
+  std::size_t redacted = 0;
   for (const Encoding encoding : event.encodings) {
     const Word value = *values++;
     auto* object = pointer_to<Object>(value);
     if (encoding == Encoding::kString) {
-      sink.put(event.holds_secrets && object != nullptr ? Text{Text::Form::kUtf8, *redacted++} : text_of(object));
+      const bool is_redacted = copies != nullptr && event.holds_secrets && object != nullptr;
+      sink.put(is_redacted ? Text{Text::Form::kUtf8, copies->redacted[redacted++]} : text_of(object));
     } else if (encoding == Encoding::kClass) {
       sink.put(object == nullptr ? 0 : address_of(&vm::Class::from_mirror(object)));
-    } else if (encoding == Encoding::kThread) {
-      sink.put(info_of(object == nullptr ? nullptr : &*thread++));
+    } else if (encoding == Encoding::kThread && copies != nullptr) {
+      sink.put(info_of(object == nullptr ? nullptr : &copies->threads[thread++]));
     } else {
       sink.put(value);
     }
@@ -90,9 +92,45 @@ std::vector<Word> read_fields(const EventClass& event, Object* object) {
   return values;
 }
 
+/// `times` are the start and the duration.
+void append(ThreadBuffer& buffer, const EventClass& event, const Word* times, const Word* values, const Copies* copies,
+            Nanos timed_from) {
+  Stack stack;
+  if (event.mode.load(std::memory_order_relaxed) == EventClass::Mode::kWithStack) {
+    stack.capture(vm::Thread::current(), kOwnFrames);
+  }
+  const auto cost = [&] { return timed_from == 0 ? 0 : kTimedShare * (monotonic_now() - timed_from); };
+  buffer.append_with(event.id, cost, [&](RecordWriter& sink) {
+    sink.put(times[0]);
+    if (event.has_duration) sink.put(times[1]);
+    if (event.has_stack) sink.put(stack.raw());
+    put_fields(sink, event, values, copies);
+  });
+}
+
+[[gnu::noinline]] void append_with_copies(ThreadBuffer& buffer, const EventClass& event, const Word* arguments,
+                                          Nanos timed_from) {
+  std::vector<Word> gathered;
+  if (!event.passes_fields()) gathered = read_fields(event, pointer_to<Object>(arguments[2]));
+  const Word* values = event.passes_fields() ? arguments + 2 : gathered.data();
+  const Copies copies(event, values);
+  append(buffer, event, arguments, values, &copies, timed_from);
+}
+
+/// The thread has just filled a block. Stacks are dear to name, and so are left to the writer while it keeps up.
+[[gnu::noinline]] void help_writer(const EventClass& event) {
+  static thread_local Nanos last_filled = 0;
+  const Nanos now = monotonic_now();
+  const bool is_flat_out = now - std::exchange(last_filled, now) < kNanosPerMilli;
+  if (!(is_flat_out && event.mode == EventClass::Mode::kOn) && !ThreadBuffer::is_crowded()) return;
+  const vm::BlockedScope blocked;
+  Controller::get().writer().help();
+  ThreadBuffer::wait_for_room();
+}
+
 }  // namespace
 
-Word write_event(vm::Method& helper, const Word* arguments) {
+[[gnu::flatten]] Word write_event(vm::Method& helper, const Word* arguments) {
   static thread_local unsigned count = 0;
   const Nanos timed_from = ++count % kTimedShare == kTimedShare / 2 ? monotonic_now() : 0;
   const EventClass& event = owner_of(helper);
@@ -102,27 +140,13 @@ Word write_event(vm::Method& helper, const Word* arguments) {
     if (!claim_for_current_thread(*buffer)) return 0;
     ThreadBuffer::ready = buffer;
   }
-  Stack stack;
-  if (event.mode.load(std::memory_order_relaxed) == EventClass::Mode::kWithStack)
-    stack.capture(vm::Thread::current(), kOwnFrames);
-  std::vector<Word> gathered;
-  if (!event.passes_fields()) gathered = read_fields(event, pointer_to<Object>(arguments[2]));
-  const Word* values = event.passes_fields() ? arguments + 2 : gathered.data();
-  const Copies copies(event, values);
-
-  const auto cost = [&] { return timed_from == 0 ? 0 : kTimedShare * (monotonic_now() - timed_from); };
   const Word* end_before = buffer->end;
-  buffer->append_with(event.id, cost, [&](auto& sink) {
-    sink.put(arguments[0]);
-    if (event.has_duration) sink.put(arguments[1]);
-    if (event.has_stack) sink.put(stack.raw());
-    put_fields(sink, event, values, copies);
-  });
-  if (buffer->end != end_before && ThreadBuffer::is_crowded()) [[unlikely]] {
-    const vm::BlockedScope blocked;
-    Controller::get().writer().help();
-    ThreadBuffer::wait_for_room();
+  if (event.needs_copies || !event.passes_fields()) [[unlikely]] {
+    append_with_copies(*buffer, event, arguments, timed_from);
+  } else {
+    append(*buffer, event, arguments, arguments + 2, nullptr, timed_from);
   }
+  if (buffer->end != end_before) help_writer(event);
   return 0;
 }
 

@@ -7,18 +7,19 @@
 
 #include "base/text.h"
 #include "jfr/api/event_classes.h"
+#include "jfr/api/java_values.h"
 #include "jfr/api/natives.h"
 #include "jfr/api/schema_image.h"
 #include "jfr/api/twins.h"
+#include "jfr/api/views.h"
 #include "jfr/control/controller.h"
 #include "vm/classes/loader.h"
-#include "vm/classfile/modified_utf8.h"
 #include "vm/code/builtins.h"
 #include "vm/events.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/exceptions.h"
-#include "vm/objects/strings.h"
+#include "vm/threads/monitors.h"
 
 namespace godwit::jfr {
 namespace {
@@ -36,8 +37,6 @@ constexpr std::string_view kJdkEvents = "jdk/jfr/internal/JDKEvents";
 constinit KnownMethod get_metadata{kMetadata, "getInstance", "()Ljdk/jfr/internal/MetadataRepository;"};
 constinit KnownMethod register_class{kMetadata, "register", "(Ljava/lang/Class;)Ljdk/jfr/EventType;"};
 constinit KnownMethod get_flight_recorder{"jdk/jfr/FlightRecorder", "getFlightRecorder", "()Ljdk/jfr/FlightRecorder;"};
-constinit KnownMethod to_array{"java/util/Collection", "toArray", "()[Ljava/lang/Object;"};
-constinit KnownMethod to_string{"java/lang/Object", "toString", "()Ljava/lang/String;"};
 
 /// Whether Java has its list of types, which it can have without a recorder.
 std::atomic<bool> has_metadata = false;
@@ -48,17 +47,15 @@ Semaphore& nap = *new Semaphore;
 std::atomic<bool> has_new_types = false;
 std::atomic<bool> must_update_twins = false;
 
-std::vector<Handle> elements_of(Handle array) {
-  std::vector<Handle> all;
-  for (gc::Slot& element : array.array()->elements<gc::Slot>()) all.emplace_back(element.load());
-  return all;
-}
-
 bool has_native_recordings() {
   bool answer = false;
   if (Controller* controller = Controller::existing())
     controller->perform([&] { answer = !controller->recordings().empty(); });
   return answer;
+}
+
+void wake_if_recording() {
+  if (!is_awake && has_native_recordings()) get_flight_recorder.call();
 }
 
 // Event classes.
@@ -97,11 +94,15 @@ void on_initializing(const vm::ClassInitializing& event) {
     defer_registration(*event.type);
     if (has_metadata) register_deferred_classes();
   }
-  if (!is_awake && has_native_recordings()) get_flight_recorder.call();
+  wake_if_recording();
 }
 
 /// In place of JDKEvents.initialize: of the class library's events, those that the schema lacks.
 void register_library_classes() {
+  // JMX calls it too, before or after the recorder does.
+  static constinit KnownField<bool> is_done{kJdkEvents, "initializationTriggered"};
+  const vm::MonitorScope monitor(Handle(vm::KnownClass(kJdkEvents).get().mirror()));
+  if (is_done.get(nullptr)) return;
   const auto register_one = [](std::string_view name) {
     const Handle mirror(vm::KnownClass(name).get().mirror());
     register_class.call(get_metadata.call<Handle>(), mirror);
@@ -118,6 +119,7 @@ void register_library_classes() {
     KnownMethod("jdk/jfr/internal/periodic/PeriodicEvents", "addJavaEvent", "(Ljava/lang/Class;Ljava/lang/Runnable;)V")
         .call(mirror, Handle(KnownField<Object*>(kJdkEvents, hook).get(nullptr)));
   }
+  is_done.set(nullptr, true);
 }
 
 // The methods of jdk.jfr that are replaced or wrapped.
@@ -149,9 +151,9 @@ Word set_settings(WrappedCall& call) {
   static constinit KnownMethod keys_of{"java/util/Map", "keySet", "()Ljava/util/Set;"};
   static constinit KnownMethod values_of{"java/util/Map", "values", "()Ljava/util/Collection;"};
   std::vector<Choices> all;
-  for (const Handle map : elements_of(to_array.call<Handle>(call.object(1)))) {
-    const std::vector<Handle> keys = elements_of(to_array.call<Handle>(keys_of.call<Handle>(map)));
-    const std::vector<Handle> values = elements_of(to_array.call<Handle>(values_of.call<Handle>(map)));
+  for (const Handle map : elements_of_collection(call.object(1))) {
+    const std::vector<Handle> keys = elements_of_collection(keys_of.call<Handle>(map));
+    const std::vector<Handle> values = elements_of_collection(values_of.call<Handle>(map));
     Choices& choices = all.emplace_back();
     for (std::size_t index = 0; index < std::min(keys.size(), values.size()); ++index) {
       choices.emplace(native_text(keys[index].get()), native_text(values[index].get()));
@@ -185,6 +187,12 @@ Word wake(WrappedCall& call) {
   return call.proceed();
 }
 
+/// There is no repository until Java is awake.
+Word open_repository(WrappedCall& call) {
+  wake_if_recording();
+  return call.proceed();
+}
+
 /// Between two rounds of the periodic thread, which holds no lock then.
 void take_nap(Object* /*recorder*/, std::int64_t millis) {
   {
@@ -199,14 +207,15 @@ void take_nap(Object* /*recorder*/, std::int64_t millis) {
 /// The constructor has just made the file.
 Word make_destination_private(WrappedCall& call) {
   call.proceed();
-  const std::string path = native_text(to_string.call<Object*>(call.object(1)));
+  const std::string path = to_text(call.object(1));
   if (std::error_code error; std::filesystem::is_regular_file(path, error)) chmod(path.c_str(), S_IRUSR | S_IWUSR);
   return 0;
 }
 
 /// After Runtime.halt no hook of Java's will.
 void on_exit_requested(const vm::ExitRequested& /*event*/) {
-  if (!has_native_recordings()) return;
+  const Controller* controller = Controller::existing();
+  if (controller == nullptr || !(is_awake || controller->has_had_reports()) || !has_native_recordings()) return;
   const vm::HandleScope scope;
   try {
     flush_java();
@@ -235,19 +244,15 @@ void flush_java() {
 std::string run_java_command(std::string_view command, std::string_view arguments) {
   static constinit KnownMethod execute{"jdk/jfr/internal/dcmd/AbstractDCmd", "execute",
                                        "(Ljava/lang/String;Ljava/lang/String;C)[Ljava/lang/String;"};
-  static constinit KnownField<Object*> message{"java/lang/Throwable", "detailMessage"};
   try {
     const std::string class_name = format("jdk/jfr/internal/dcmd/DCmd{}", command);
     const Handle runner = KnownMethod(class_name, "<init>", "()V").construct();
-    const auto lines = execute.call<Handle>(runner, Handle(vm::make_string("attach")),
-                                            Handle(vm::make_string(vm::from_standard_utf8(arguments))), u' ');
+    const auto lines = execute.call<Handle>(runner, string_of("attach"), string_of(arguments), u' ');
     std::string text;
-    for (const Handle line : elements_of(lines)) text += native_text(line.get()) + "\n";
+    for (const Handle line : elements_of_array(lines)) text += native_text(line.get()) + "\n";
     return text;
   } catch (const vm::JavaException&) {
-    const Handle thrown = vm::take_thrown();
-    refuse(message.get(thrown.get()) != nullptr ? native_text(message.get(thrown.get()))
-                                                : vm::describe_throwable(thrown.get()));
+    refuse(take_thrown_message());
   }
 }
 
@@ -266,6 +271,8 @@ void register_java_api() {
   vm::register_builtin("jdk/jfr/internal/PlatformRecording", "stop", "", wrapped<stop_recording>);
   vm::register_builtin("jdk/jfr/internal/periodic/PeriodicEvents", "doChunkEnd", "", wrapped<end_chunk>);
   vm::register_builtin("jdk/jfr/internal/WriteablePath", "<init>", "", wrapped<make_destination_private>);
+  vm::register_builtin("jdk/jfr/consumer/EventStream", "openRepository", "()Ljdk/jfr/consumer/EventStream;",
+                       wrapped<open_repository>);
   for (const std::string_view setter : {"updateCommittable", "setThreshold", "setStackTraceEnabled"}) {
     vm::register_builtin("jdk/jfr/internal/PlatformEventType", setter, "", wrapped<note_new_settings>);
   }

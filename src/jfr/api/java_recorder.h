@@ -6,7 +6,8 @@
 // the API and JMX see the recording. Stopping either stops both.
 //
 //   natives.cpp        the native methods of jdk.jfr.internal.JVM
-//   java_recorder.cpp  waking, twins, and the few methods of jdk.jfr that are replaced or wrapped
+//   java_recorder.cpp  waking, and the few methods of jdk.jfr that are replaced or wrapped
+//   twins.cpp          the twins
 //   schema_image.cpp   the schema, as Java reads it
 //   event_classes.cpp  the program's event classes, and what they commit
 //   event_bodies.cpp   their methods, written as register code
@@ -37,7 +38,7 @@ std::int64_t next_java_recording_id();
 /// Makes Java hand over the types that it has defined since it last did.
 void flush_java();
 
-/// "Dump", "Stop" or "Check", for Java's own recordings. Failure is a std::runtime_error.
+/// "Dump", "Stop", "Check" or "View", for Java's own recordings. Failure is a std::runtime_error.
 std::string run_java_command(std::string_view command, std::string_view arguments);
 
 /// In the collector's thread, once their events have been drained.

@@ -6,11 +6,11 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "jfr/api/event_classes.h"
+#include "jfr/api/java_values.h"
 #include "jfr/control/controller.h"
 #include "jfr/events/owner.h"
 #include "jfr/sources/machine.h"
 #include "vm/classes/initialization.h"
-#include "vm/classfile/modified_utf8.h"
 #include "vm/code/builtins.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/java_thread.h"
@@ -77,7 +77,7 @@ Nanos nanos_now() { return Controller::get().writer().wall_time_of(monotonic_now
 std::int64_t ticks_per_second() { return kNanosPerSecond; }
 double ticks_per_nanosecond() { return 1; }
 
-TypeId id_of_named_type(Object* name) { return id_of(index_of(vm::utf8_of(name))); }
+TypeId id_of_named_type(Object* name) { return id_of(find_type(vm::utf8_of(name)).value()); }
 TypeId id_of_class(Object* mirror) { return type_id_of(vm::Class::from_mirror(mirror)); }
 
 Object* get_configuration(Handle mirror) {
@@ -116,8 +116,6 @@ Object* dump_path() { return vm::make_string(""); }
 bool is_containerized() { return options().is_limited_by_container; }
 
 }  // namespace
-
-std::string native_text(Object* string) { return string == nullptr ? "" : vm::to_standard_utf8(vm::utf8_of(string)); }
 
 Word ignore(vm::Method& /*method*/, const Word* /*arguments*/) { return 0; }
 

@@ -11,9 +11,6 @@ void register_natives();
 /// For a method that has nothing to do here. Its result is zero, false or null.
 Word ignore(vm::Method& method, const Word* arguments);
 
-/// Of a java.lang.String, in standard UTF-8. Empty for null.
-std::string native_text(vm::Object* string);
-
 /// While this is set, the current thread's requests for old objects are not passed on.
 inline thread_local bool is_stopping_twin = false;
 

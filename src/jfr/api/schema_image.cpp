@@ -46,14 +46,14 @@ class ImageWriter {
  private:
   void add(const Field& field) {
     const FieldType& type = *field.type;
-    const TypeKind kind = kSchema[index_of(type.name)].kind;
+    const bool is_pooled = kSchema[find_type(type.name).value()].is_pooled();
     const bool is_relation = type.relation.type.starts_with("jdk.types.");
     std::string annotations(type.unit.type);
     if (!type.unit.value.empty()) annotations += format("({})", type.unit.value);
     if (!is_relation && !type.relation.type.empty())
       annotations += format("{}{}", annotations.empty() ? "" : ",", type.relation.type);
     texts({field.name, type.name, field.label, /*description=*/""});
-    flags({kind == TypeKind::kPooled || kind == TypeKind::kName, type.encoding == Encoding::kArray, type.is_unsigned});
+    flags({is_pooled, type.encoding == Encoding::kArray, type.is_unsigned});
     texts({annotations, /*transition=*/"", is_relation ? type.relation.type : ""});
     flags({/*experimental=*/false});
   }

@@ -11,10 +11,4 @@ void update_twins();
 /// Wraps PlatformRecording.stop.
 Word stop_recording(WrappedCall& call);
 
-/// A listener to vm::ExitRequested, for `report-on-exit`.
-void print_reports();
-
-/// A java.nio.file.Path.
-vm::Handle make_path(const std::string& path);
-
 }  // namespace godwit::jfr

@@ -7,7 +7,9 @@
 
 #include "base/text.h"
 #include "jfr/api/java_recorder.h"
+#include "jfr/api/views.h"
 #include "jfr/control/controller.h"
+#include "jfr/events/stack.h"
 #include "vm/diagnostic_commands.h"
 
 namespace godwit::jfr {
@@ -29,6 +31,12 @@ class Arguments {
   std::string take_text(std::string_view key) {
     const std::optional<Parameter> parameter = take(key);
     return parameter ? parameter->text() : "";
+  }
+
+  /// The first that has no value.
+  std::string take_word() {
+    const auto found = std::ranges::find(rest_, "", &Parameter::value);
+    return found == rest_.end() ? "" : std::string(take(found->key)->key);
   }
 
   void finish() const {
@@ -213,6 +221,67 @@ std::string check(std::string_view text) {
   return format("No available recordings.\n\nUse jcmd {} JFR.start to start a recording.\n", getpid());
 }
 
+View view_in(Arguments& arguments) {
+  const auto take_size = [&](std::string_view key) -> std::int32_t {
+    const std::optional<Parameter> size = arguments.take(key);
+    if (size && (size->count() == 0 || size->count() > 10'000)) size->expected("from 1 to 10000");
+    return size ? static_cast<std::int32_t>(size->count()) : 0;
+  };
+  View view{.name = {}, .width = take_size("width"), .cell_height = take_size("cell-height")};
+  if (const auto verbose = arguments.take("verbose")) view.shows_query = verbose->is_on();
+  if (const auto cut = arguments.take("truncate")) {
+    if (cut->value != "beginning" && cut->value != "end") cut->expected("beginning or end");
+    view.cuts_beginnings = cut->value == "beginning";
+  }
+  view.name = arguments.take_word();
+  if (view.name.empty()) refuse("The name of a view or of an event type must be given, such as hot-methods or types");
+  return view;
+}
+
+/// Of a copy of the oldest recording, which holds the events of all.
+std::string view(std::string_view text) {
+  Arguments arguments(text);
+  Retention wanted{.max_size = 32 * kMiB, .max_age = 600 * kNanosPerSecond};
+  if (const auto size = arguments.take("maxsize")) wanted.max_size = size->size();
+  if (const auto age = arguments.take("maxage")) wanted.max_age = age->time();
+  const View chosen = view_in(arguments);
+  arguments.finish();
+
+  flush_java();
+  const ScratchFile copy(temporary_folder());
+  std::uint64_t size = 0;
+  Controller::get().perform([&] {
+    if (Recording* oldest = find_recording("")) size = Controller::get().dump(*oldest, copy.path, wanted, 0);
+  });
+  return size == 0 ? pass_to_java("View", text, "") : render_view(copy.path, chosen);
+}
+
+/// The options of -XX:FlightRecorderOptions, three of them by other names.
+std::string configure(std::string_view text) {
+  constexpr std::pair<std::string_view, std::string_view> kOtherNames[] = {{"repositorypath", "repository"},
+                                                                           {"globalbuffercount", "numglobalbuffers"},
+                                                                           {"thread_buffer_size", "threadbuffersize"}};
+  RecorderOptions chosen;
+  Controller::get().perform([&] {
+    chosen = recorder_options;
+    for (Parameter option : split_parameters(text, ' ')) {
+      for (const auto& [other, own] : kOtherNames) option.key = option.key == other ? own : option.key;
+      if (option.key != "verbose") set_recorder_option(option, chosen);
+    }
+    if (chosen == recorder_options) return;
+    if (Controller::get().has_had_recordings() || is_java_awake()) {
+      refuse("The recorder's options cannot be changed once it has been used. Use -XX:FlightRecorderOptions.");
+    }
+    recorder_options = chosen;
+    Stack::max_depth = chosen.stack_depth;
+  });
+  return format(
+      "Current configuration:\n\nPreserve repository: {}\nRepository path: {}\nStack depth: {}\nMemory size: {}\n"
+      "Max chunk size: {}\n",
+      chosen.preserve_repository, chosen.repository.empty() ? "N/A" : chosen.repository, chosen.stack_depth,
+      size_text(chosen.memory_size), size_text(chosen.max_chunk_size));
+}
+
 }  // namespace
 
 void register_commands() {
@@ -224,6 +293,14 @@ void register_commands() {
                         dump});
   vm::register_command({"JFR.stop", "Stops a flight recording.\nParameters: name, filename", stop});
   vm::register_command({"JFR.check", "Lists the flight recordings.\nParameters: name, verbose", check});
+  vm::register_command({"JFR.view",
+                        "Shows a view of the jfr tool, such as hot-methods, for the running recordings.\n"
+                        "Parameters: the view or an event type, maxage, maxsize, width, cell-height, truncate, verbose",
+                        view});
+  vm::register_command({"JFR.configure",
+                        "Shows the recorder's options, and changes them before its first use.\n"
+                        "Parameters: repositorypath, preserve-repository, stackdepth, memorysize, maxchunksize",
+                        configure});
 }
 
 }  // namespace godwit::jfr

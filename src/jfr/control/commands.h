@@ -1,4 +1,4 @@
-// JFR.start, JFR.dump, JFR.check and JFR.stop.
+// JFR.start, JFR.dump, JFR.check, JFR.stop, JFR.view and JFR.configure.
 #pragma once
 
 namespace godwit::jfr {

@@ -8,17 +8,18 @@
 #include "base/event.h"
 #include "base/text.h"
 #include "jfr/events/commit.h"
+#include "jfr/sampling/sampler.h"
+#include "jfr/sources/library_events.h"
 #include "jfr/sources/listeners.h"
-#include "jfr/sources/sampler.h"
 #include "vm/threads/lifecycle.h"
 
 namespace godwit::jfr {
 namespace {
 
-/// More than this is written at once, while it is still in the processor's cache.
-constexpr std::size_t kLargestFlush = 1 * kMiB;
 /// How much of one thread's backlog is taken before the writer looks at the clock and the chunk's size again.
 constexpr std::size_t kBlocksPerStep = 8;
+/// The first flush waits so long after the start, and so a program that is over by then has only its last.
+constexpr Nanos kFirstFlushDelay = 50 * kNanosPerMilli;
 
 std::atomic<Controller*> instance = nullptr;
 
@@ -46,7 +47,9 @@ Controller* Controller::existing() { return instance; }
 
 void Controller::launch() {
   static std::atomic<bool> is_launched = false;
-  if (!is_launched.exchange(true)) thread_.start("JFR Writer", [this] { run(); });
+  if (is_launched.exchange(true)) return;
+  next_flush_ = monotonic_now() + std::min(kFirstFlushDelay, flush_interval());
+  thread_.start("JFR Writer", [this] { run(); });
 }
 
 void Controller::perform(FunctionRef<void()> work) {
@@ -61,9 +64,22 @@ void Controller::perform(FunctionRef<void()> work) {
   if (request.failure) std::rethrow_exception(request.failure);
 }
 
-void Controller::note_vm_started() {
-  may_write_ = true;
-  if (Controller* controller = existing()) controller->thread_.wake();
+std::vector<Controller::Listed> Controller::list_recordings() {
+  std::vector<Listed> all;
+  perform([&] {
+    for (const Recording& each : recordings_) all.push_back({each.plan(), each.state});
+  });
+  return all;
+}
+
+void Controller::with_recording(std::int64_t id, FunctionRef<void(Recording&)> work) {
+  perform([&] {
+    if (const auto found = find(id); found != recordings_.end()) work(*found);
+  });
+}
+
+std::list<Recording>::iterator Controller::find(std::int64_t id) {
+  return std::ranges::find(recordings_, id, [](const Recording& each) { return each.plan().id; });
 }
 
 void Controller::flush_after_crash() {
@@ -102,22 +118,34 @@ Nanos Controller::step() {
   if (std::exchange(has_lost_a_recording_, false)) apply_settings();
   if (!has_chunk_) writer_.discard();
   if (!may_write_) {
-    writer_.collect();
-    return kNever;
+    work_ahead();
+    return std::min(run_sampler(monotonic_now()), monotonic_now() + kFirstFlushDelay);
   }
   const Nanos next_timer = start_and_stop_on_time();
   if (!has_chunk_) return next_timer;
 
   const Nanos now = monotonic_now();
+  begin_throttle_round();
+  const Nanos next_sample = run_sampler(now);
   const Nanos next_periodic = periodic_.run_due(now);
   const bool has_caught_up = writer_.collect(kBlocksPerStep);
   if (now >= next_flush_) {
     flush();
-  } else if (writer_.unflushed_size() >= kLargestFlush) {
-    write(writer_.flush(Flush::kQuiet), nullptr);
+  } else if (writer_.unflushed_size() >= Writer::kLargestFlush) {
+    write(Flush::kQuiet, nullptr);
   }
   if (is_chunk_full(now)) rotate();
-  return has_caught_up && !has_lost_a_recording_ ? std::min({next_timer, next_periodic, next_flush_}) : now;
+  return has_caught_up && !has_lost_a_recording_ ? std::min({next_timer, next_sample, next_periodic, next_flush_})
+                                                 : now;
+}
+
+/// While the VM boots, on another processor if there is one: as much of the first flush as can be done by then.
+void Controller::work_ahead() {
+  if (!has_chunk_) return;
+  describe_recordings();
+  periodic_.run_early();
+  writer_.collect();
+  writer_.with_chunk([](ChunkWriter& chunk) { chunk.metadata().prepare(); });
 }
 
 Nanos Controller::start_and_stop_on_time() {
@@ -165,8 +193,9 @@ Nanos Controller::flush_interval() const {
   return shortest == kNever ? kNanosPerSecond : shortest / 2;
 }
 
-Recording& Controller::start(const Parameters& parameters, std::int64_t least_id) {
-  Recording& recording = recordings_.emplace_back(std::max(last_id_ + 1, least_id), parameters);
+Recording& Controller::start(Parameters parameters, std::int64_t least_id) {
+  if (!parameters.reports.empty()) has_had_reports_ = true;
+  Recording& recording = recordings_.emplace_back(std::max(last_id_ + 1, least_id), std::move(parameters));
   last_id_ = recording.plan().id;
   if (recording.plan().parameters.delay == 0) {
     recording.state = Recording::State::kStarting;
@@ -187,9 +216,7 @@ std::uint64_t Controller::dump(Recording& recording, const std::string& path, co
   announce_dump(cutoff.value_or(cutoff_in(recording.plan().parameters.choices)));
   commit_chunk_end_events();
   flush();
-  if (std::ranges::none_of(recordings_, [&](const Recording& each) { return each.plan().id == id; })) {
-    refuse("The recording has stopped, since its file could not be written");
-  }
+  if (find(id) == recordings_.end()) refuse("The recording has stopped, since its file could not be written");
   return recording.dump(path.empty() ? recording.plan().destination : path, wanted);
 }
 
@@ -201,8 +228,7 @@ std::uint64_t Controller::stop(Recording& recording, const std::string& path) {
     flush(Flush::kQuiet, &recording);
   }
   std::list<Recording> stopped;
-  const auto place = std::ranges::find(recordings_, id, [](const Recording& each) { return each.plan().id; });
-  if (place != recordings_.end()) stopped.splice(stopped.end(), recordings_, place);
+  if (const auto place = find(id); place != recordings_.end()) stopped.splice(stopped.end(), recordings_, place);
   apply_settings();
   publish([] { return JavaIsWanted{}; });
   if (stopped.empty() || !recording.is_running()) return 0;
@@ -220,8 +246,11 @@ void Controller::stop_or_warn(Recording& recording) {
 }
 
 void Controller::stop_all() {
-  recordings_.remove_if(
-      [&](const Recording& each) { return !may_write_ || each.plan().parameters.dump_on_exit == false; });
+  if (!may_write_) recordings_.clear();
+  const auto is_left_open = [](const Recording& each) { return each.plan().parameters.dump_on_exit == false; };
+  // The first flush may not have come yet.
+  if (std::ranges::any_of(recordings_, is_left_open)) flush();
+  recordings_.remove_if(is_left_open);
   while (!recordings_.empty()) stop_or_warn(recordings_.front());
   set_java_recording(false);
 }
@@ -280,7 +309,6 @@ void Controller::close_java_output(bool ends_streams) {
 
 void Controller::commit_chunk_end_events() {
   if (!has_chunk_) return;
-  periodic_.run_due(monotonic_now());
   periodic_.end_chunk();
   writer_.commit_costs();
 }
@@ -319,14 +347,14 @@ void Controller::begin_chunk() {
 
 void Controller::flush(Flush kind, const Recording* ending) {
   if (!has_chunk_) return;
-  if (std::exchange(must_describe_, false)) describe_recordings();
-  collect_samples();
+  describe_recordings();
   writer_.collect();
-  write(writer_.flush(kind), ending);
-  next_flush_ = monotonic_now() + flush_interval();
+  write(kind, ending);
+  next_flush_ = next_beat(flush_interval(), monotonic_now());
 }
 
-void Controller::write(const ChunkUpdate& update, const Recording* ending) {
+void Controller::write(Flush kind, const Recording* ending) {
+  const ChunkUpdate update = writer_.flush(kind, java_.output ? HeaderCopy::kYes : HeaderCopy::kNo);
   recordings_.remove_if([&](Recording& recording) {
     try {
       if (recording.is_running()) recording.write(update, &recording == ending);
@@ -380,6 +408,7 @@ void Controller::apply_settings() {
 }
 
 void Controller::describe_recordings() {
+  if (!std::exchange(must_describe_, false)) return;
   const Nanos now = monotonic_now();
   for (const Recording& recording : recordings_) {
     if (!recording.is_running()) continue;

@@ -33,19 +33,30 @@ class Controller : Pinned {
   /// Runs `work` in the writer thread and passes on what it throws. The caller is blocked meanwhile: a safepoint.
   void perform(FunctionRef<void()> work);
 
+  // These two go through `perform`.
+  struct Listed {
+    RecordingPlan plan;
+    Recording::State state;
+  };
+  std::vector<Listed> list_recordings();
+  /// Does nothing if the recording is gone.
+  void with_recording(std::int64_t id, FunctionRef<void(Recording&)> work);
+
   /// Nothing is written before this: a VM that cannot boot is not worth replacing an earlier recording for.
-  static void note_vm_started();
+  static void note_vm_started() { may_write_ = true; }
   /// From a signal handler. Gives the writer a moment to bring the files up to date.
   void flush_after_crash();
-  /// Any thread may ask these two.
+  /// Any thread may ask these three.
+  bool has_had_reports() const { return has_had_reports_; }
   bool wants_rotation() const { return wants_rotation_; }
   Writer& writer() { return writer_; }
 
   // The rest is for the writer thread.
 
   std::list<Recording>& recordings() { return recordings_; }
+  bool has_had_recordings() const { return last_id_ != 0; }
   /// The id is at least `least_id`.
-  Recording& start(const Parameters& parameters, std::int64_t least_id = 0);
+  Recording& start(Parameters parameters, std::int64_t least_id = 0);
   /// These two take an empty path for the recording's own destination, and return the size that they wrote.
   std::uint64_t dump(Recording& recording, const std::string& path, const Retention& wanted,
                      std::optional<Nanos> cutoff);
@@ -72,9 +83,11 @@ class Controller : Pinned {
 
   Controller();
 
+  std::list<Recording>::iterator find(std::int64_t id);
   void run();
   void serve_requests();
   Nanos step();
+  void work_ahead();
   Nanos start_and_stop_on_time();
   bool is_chunk_full(Nanos now) const;
   Nanos flush_interval() const;
@@ -82,7 +95,7 @@ class Controller : Pinned {
   void rotate();
   void end_chunk();
   void begin_chunk();
-  void write(const ChunkUpdate& update, const Recording* ending);
+  void write(Flush kind, const Recording* ending);
   void close_java_output(bool ends_streams);
   void warn(std::string_view place, const std::exception& error);
   void apply_settings();
@@ -106,6 +119,7 @@ class Controller : Pinned {
   std::atomic<Request*> requests_ = nullptr;
   static inline std::atomic<bool> may_write_ = false;
   std::atomic<bool> wants_rotation_ = false;
+  std::atomic<bool> has_had_reports_ = false;
   std::atomic<bool> has_crashed_ = false;
 };
 

@@ -107,7 +107,9 @@ Parameters parse_parameters(std::string_view text, char separator) {
   // Single settings win over those of files, wherever they stand.
   for (const SettingsFile& file : files) file.add_to(result.choices);
   for (const Parameter& parameter : list) {
-    if (parameter.key == "path-to-gc-roots") choose_path_to_gc_roots(parameter, result.choices);
+    if (parameter.key == "path-to-gc-roots") {
+      result.choices["jdk.OldObjectSample#cutoff"] = parameter.is_on() ? "infinity" : "0 ns";
+    }
     if (parameter.key.find('#') != std::string_view::npos) choose(parameter, result.choices);
   }
   result.has_default_limit =
@@ -117,36 +119,34 @@ Parameters parse_parameters(std::string_view text, char separator) {
   return result;
 }
 
-void choose_path_to_gc_roots(const Parameter& parameter, Choices& choices) {
-  choices["jdk.OldObjectSample#cutoff"] = parameter.is_on() ? "infinity" : "0 ns";
+void set_recorder_option(const Parameter& option, RecorderOptions& options) {
+  const std::string_view key = option.key;
+  if (key == "maxchunksize") {
+    options.max_chunk_size = option.size();
+  } else if (key == "memorysize") {
+    options.memory_size = option.size();
+  } else if (key == "stackdepth") {
+    options.stack_depth = option.count();
+    if (options.stack_depth == 0 || options.stack_depth > Stack::kLargestDepth) option.expected("from 1 to 2048");
+  } else if (key == "old-object-queue-size") {
+    options.old_object_queue_size = option.count();
+  } else if (key == "repository") {
+    options.repository = option.text();
+  } else if (key == "preserve-repository") {
+    options.preserve_repository = option.is_on();
+  } else if (key == "globalbuffersize" || key == "numglobalbuffers" || key == "threadbuffersize") {
+    option.size();  // Buffers size themselves.
+  } else if (key == "retransform" || key == "samplethreads" || key == "sampleprotection") {
+    option.is_on();  // These choose between mechanisms of HotSpot's.
+  } else if (key == "dumppath") {
+    option.text();  // No dump is needed after a crash: the recording's own file is whole.
+  } else {
+    refuse(format("unknown option '{}'", key));
+  }
 }
 
 void parse_recorder_options(std::string_view text, RecorderOptions& options) {
-  for (const Parameter& option : split_parameters(text, ',')) {
-    const std::string_view key = option.key;
-    if (key == "maxchunksize") {
-      options.max_chunk_size = option.size();
-    } else if (key == "memorysize") {
-      options.memory_size = option.size();
-    } else if (key == "stackdepth") {
-      options.stack_depth = option.count();
-      if (options.stack_depth == 0 || options.stack_depth > Stack::kLargestDepth) option.expected("from 1 to 2048");
-    } else if (key == "old-object-queue-size") {
-      options.old_object_queue_size = option.count();
-    } else if (key == "repository") {
-      options.repository = option.text();
-    } else if (key == "preserve-repository") {
-      options.preserve_repository = option.is_on();
-    } else if (key == "globalbuffersize" || key == "numglobalbuffers" || key == "threadbuffersize") {
-      option.size();  // Buffers size themselves.
-    } else if (key == "retransform" || key == "samplethreads" || key == "sampleprotection") {
-      option.is_on();  // These choose between mechanisms of HotSpot's.
-    } else if (key == "dumppath") {
-      option.text();  // No dump is needed after a crash: the recording's own file is whole.
-    } else {
-      refuse(format("unknown option '{}'", key));
-    }
-  }
+  for (const Parameter& option : split_parameters(text, ',')) set_recorder_option(option, options);
 }
 
 const std::string_view kParameterHelp = R"(Parameters, each as key=value:

@@ -35,16 +35,16 @@ struct RecorderOptions {
   std::size_t old_object_queue_size = 256;
   std::string repository;  // Empty for java.io.tmpdir.
   bool preserve_repository = false;
+
+  bool operator==(const RecorderOptions&) const = default;
 };
 
-/// Constant once the recorder has started.
+/// Constant once there has been a recording, or jdk.jfr is awake.
 inline RecorderOptions recorder_options;
 
 Parameters parse_parameters(std::string_view text, char separator = ',');
+void set_recorder_option(const Parameter& option, RecorderOptions& options);
 void parse_recorder_options(std::string_view text, RecorderOptions& options);
-
-/// "jdk.OldObjectSample#cutoff" for a value of path-to-gc-roots.
-void choose_path_to_gc_roots(const Parameter& parameter, Choices& choices);
 
 /// Expands %p, %t and %%, and makes up a name if `filename` is empty or a directory.
 std::string destination_of(std::string_view filename, int pid, std::int64_t id, std::time_t now);

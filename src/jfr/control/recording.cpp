@@ -17,13 +17,10 @@ std::string destination_for(std::int64_t id, const Parameters& parameters) {
   return destination_of(parameters.filename, getpid(), id, std::time(nullptr));
 }
 
-std::string temporary_folder() {
-  if (!recorder_options.repository.empty()) {
-    std::filesystem::create_directories(recorder_options.repository);
-    return recorder_options.repository;
-  }
-  const std::string_view chosen = initial_property("java.io.tmpdir");
-  return chosen.empty() ? "/tmp" : std::string(chosen);
+RecordingPlan make_plan(std::int64_t id, Parameters parameters) {
+  std::string destination = destination_for(id, parameters);
+  const Nanos start = monotonic_now() + parameters.delay;
+  return {id, std::move(parameters), std::move(destination), start};
 }
 
 Retention limits_of(const Parameters& parameters) {
@@ -40,13 +37,21 @@ std::string_view initial_property(std::string_view name) {
   return last;
 }
 
+std::string temporary_folder() {
+  if (!recorder_options.repository.empty()) {
+    std::filesystem::create_directories(recorder_options.repository);
+    return recorder_options.repository;
+  }
+  const std::string_view chosen = initial_property("java.io.tmpdir");
+  return chosen.empty() ? "/tmp" : std::string(chosen);
+}
+
 ChunkStore make_memory_store() {
   return {std::make_unique<RecordingFile>(File::in_memory()), {.max_size = recorder_options.memory_size}};
 }
 
-Recording::Recording(std::int64_t id, const Parameters& parameters)
-    : plan_{id, parameters, destination_for(id, parameters), monotonic_now() + parameters.delay},
-      store_(open_file(), limits_of(parameters)) {}
+Recording::Recording(std::int64_t id, Parameters parameters)
+    : plan_(make_plan(id, std::move(parameters))), store_(open_file(), limits_of(plan_.parameters)) {}
 
 std::unique_ptr<RecordingFile> Recording::open_file() {
   std::string& destination = plan_.destination;
@@ -89,13 +94,14 @@ void Recording::write(const ChunkUpdate& update, bool is_last) {
 }
 
 std::uint64_t Recording::dump(const std::string& path, const Retention& wanted) {
-  RecordingFile file(path);
-  if (plan_.parameters.to_disk && file.path() == plan_.destination) {
+  std::optional<RecordingFile> file;
+  if (!plan_.parameters.to_disk || path != plan_.destination) file.emplace(path);
+  if (!file || (plan_.parameters.to_disk && file->path() == plan_.destination)) {
     store_.trim();
     return store_.find().size;
   }
   const ChunkStore::Range range = store_.find(wanted);
-  if (range.size != 0) file.replace_with(store_.contents(), range.offset, range.size);
+  if (range.size != 0) file->replace_with(store_.contents(), range.offset, range.size);
   return range.size;
 }
 

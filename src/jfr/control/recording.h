@@ -27,7 +27,7 @@ class Recording : Pinned {
   };
 
   /// Checks that its destination can be written, and leaves a file that is there as it is.
-  Recording(std::int64_t id, const Parameters& parameters);
+  Recording(std::int64_t id, Parameters parameters);
 
   const RecordingPlan& plan() const { return plan_; }
   bool is_running() const { return state == State::kRunning; }
@@ -51,6 +51,9 @@ class Recording : Pinned {
   ChunkStore store_;
   bool has_warned_of_limit_ = false;
 };
+
+/// The repository, which this makes, or java.io.tmpdir.
+std::string temporary_folder();
 
 /// For what must stay in memory.
 ChunkStore make_memory_store();

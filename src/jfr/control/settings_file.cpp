@@ -143,8 +143,9 @@ void SettingsFile::add_to(Choices& choices) const {
       choices[key] = value;
     }
   }
+  // The JDK's files know no "godwit." event, so they turn all of those on.
   for (const Type& type : kSchema) {
-    const bool is_added = is_jdks_ && type.is_event() && type.name.starts_with("godwit.") && !type.tuning.is_opt_in;
+    const bool is_added = is_jdks_ && type.is_event() && type.name.starts_with("godwit.");
     if (is_added) choices.try_emplace(format("{}#enabled", type.name), "true");
   }
 }

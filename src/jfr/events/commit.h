@@ -17,6 +17,9 @@
 
 namespace godwit::jfr {
 
+/// Readers show this as "N/A".
+inline constexpr std::int64_t kNoValue = INT64_MIN;
+
 /// Stands for the committing thread's stack, which is walked only if the event is recorded and has its stack trace on.
 struct CurrentStack {
   std::size_t skipped = 0;  // Innermost activations to leave out.
@@ -105,7 +108,7 @@ void commit_after(Nanos spent, const Values&... values) {
 
   if (!ActiveSettings::enabled(kEvent)) return;
   if constexpr (kSchema[kEvent].has(field::kDuration) && !kSchema[kEvent].tuning.has_cutoff) {
-    if (std::get<1>(std::tie(values...)) < ActiveSettings::threshold(kEvent)) return;
+    if (!ActiveSettings::wants(kEvent, std::get<1>(std::tie(values...)))) return;
   }
   commit_detail::append(kEvent, kHasThread, spent, values...);
 }

@@ -29,7 +29,7 @@ enum class Encoding : std::uint8_t {
   kMethod,
   kLoader,
   kConstant,  // A key that is known already.
-  kArray,     // Only in the constants that output/constants.cpp writes.
+  kArray,     // Only in the constants that output/ writes by hand.
 };
 
 /// An annotation type of the schema, and its value if it has one.
@@ -88,6 +88,7 @@ inline constexpr FieldType kUnsignedInt{"int", Encoding::kInt, true};
 inline constexpr FieldType kLong{"long", Encoding::kLong};
 inline constexpr FieldType kUnsignedLong{"long", Encoding::kLong, true};
 inline constexpr FieldType kString{"java.lang.String", Encoding::kString};
+inline constexpr FieldType kByteArray{"byte", Encoding::kArray};
 inline constexpr FieldType kStrings{"java.lang.String", Encoding::kArray};
 
 inline constexpr FieldType kAddress{"long", Encoding::kLong, true, kAddressUnit};

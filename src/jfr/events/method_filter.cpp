@@ -4,13 +4,12 @@
 #include <stdexcept>
 
 #include "base/text.h"
+#include "jfr/text.h"
 #include "vm/classes/class.h"
 #include "vm/classfile/modified_utf8.h"
 
 namespace godwit::jfr {
 namespace {
-
-constexpr std::string_view kBlanks = " \t\r\n";
 
 bool is_identifier(std::string_view text) {
   const auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '$' || c >= 0x80; };
@@ -31,12 +30,8 @@ std::string internal_name(std::string_view text) {
 }  // namespace
 
 MethodFilter::MethodFilter(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view piece = text.substr(0, text.find(';'));
-    text.remove_prefix(std::min(text.size(), piece.size() + 1));
-    const std::size_t first = piece.find_first_not_of(kBlanks);
-    if (first == std::string_view::npos) continue;
-    rules_.push_back(parse(piece.substr(first, piece.find_last_not_of(kBlanks) + 1 - first)));
+  for (const std::string_view piece : split(text, ';')) {
+    if (const std::string_view rule = trimmed(piece); !rule.empty()) rules_.push_back(parse(rule));
   }
 }
 

@@ -13,6 +13,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "base/bits.h"
 #include "base/clock.h"
@@ -25,7 +26,7 @@ struct ThreadInfo {
   std::int64_t os_id;
   bool is_virtual;
   std::string_view name;
-  std::string_view group_name;
+  std::string_view group_name;  // Then its ancestors', each after a zero byte.
   /// The rest could not be had where the event was committed, and will follow: see ThreadBuffer::describe.
   bool is_partial = false;
 };
@@ -42,11 +43,15 @@ inline constexpr unsigned kTextFormShift = 32;
 
 constexpr std::size_t words_for_bytes(std::size_t size) { return align_up(size, kWordSize) / kWordSize; }
 
-/// Lays values out for a sink, so that measuring a record and writing it cannot disagree.
-template <typename Sink>
-class RecordLayout {
+/// Writes as much as fits, and counts all. So most records take one pass, and the others know how much room they need.
+class RecordWriter {
  public:
-  void put(std::integral auto number) { sink().word(static_cast<Word>(number)); }
+  explicit RecordWriter(std::span<Word> room) : room_(room) {}
+
+  std::size_t words() const { return words_; }
+  bool fits() const { return words_ <= room_.size(); }
+
+  void put(std::integral auto number) { word(static_cast<Word>(number)); }
 
   template <typename Metadata>
   requires std::is_class_v<Metadata>
@@ -56,14 +61,14 @@ class RecordLayout {
 
   void put(const Text& text) {
     put(static_cast<Word>(text.form) << kTextFormShift | text.bytes.size());
-    sink().bytes(text.bytes.data(), text.bytes.size());
+    bytes(text.bytes.data(), text.bytes.size());
   }
 
   void put(std::string_view utf8) { put(Text{Text::Form::kUtf8, utf8}); }
 
   void put(std::span<const Word> words) {
     put(words.size());
-    sink().bytes(words.data(), words.size_bytes());
+    bytes(words.data(), words.size_bytes());
   }
 
   void put(const std::optional<ThreadInfo>& thread) {
@@ -78,26 +83,18 @@ class RecordLayout {
   }
 
  private:
-  Sink& sink() { return static_cast<Sink&>(*this); }
-};
-
-struct RecordSizer : RecordLayout<RecordSizer> {
-  std::size_t words = 0;
-
-  void word(Word /*value*/) { ++words; }
-  void bytes(const void* /*data*/, std::size_t size) { words += words_for_bytes(size); }
-};
-
-struct RecordWriter : RecordLayout<RecordWriter> {
-  Word* top;
-
-  explicit RecordWriter(Word* start) : top(start) {}
-
-  void word(Word value) { *top++ = value; }
-  void bytes(const void* data, std::size_t size) {
-    if (size != 0) std::memcpy(top, data, size);
-    top += words_for_bytes(size);
+  void word(Word value) {
+    if (words_ < room_.size()) room_[words_] = value;
+    ++words_;
   }
+
+  void bytes(const void* data, std::size_t size) {
+    const std::size_t start = std::exchange(words_, words_ + words_for_bytes(size));
+    if (size != 0 && words_ <= room_.size()) std::memcpy(&room_[start], data, size);
+  }
+
+  std::span<Word> room_;
+  std::size_t words_ = 0;
 };
 
 /// The first word of a record.

@@ -369,6 +369,7 @@ inline constexpr Type kSchema[] = {
      {{kString, "description", "Root Description"}, {kRootSystem, "system", "System"}, {kRootType, "type", "Type"}}},
     {kPooled, "jdk.types.StackTrace", "Stacktrace",
      {{kBoolean, "truncated", "Truncated"}, {kFrames, "frames", "Stack Frames"}}},
+    {kPooled, "jdk.types.ChunkHeader", "Chunk Header", {{kByteArray, "payload", "Payload"}}},
     {kInline, "jdk.types.StackFrame", {},
      {{kMethod, "method", "Java Method"}, {kInt, "lineNumber", "Line Number"},
       {kInt, "bytecodeIndex", "Bytecode Index"}, {kFrameType, "type", "Frame Type"}}},
@@ -431,11 +432,8 @@ constexpr std::optional<TypeIndex> find_type(std::string_view name) {
   return std::nullopt;
 }
 
-/// The type exists. In a constant expression a misspelt name does not compile.
-constexpr TypeIndex index_of(std::string_view name) {
-  if (const std::optional<TypeIndex> index = find_type(name)) return *index;
-  fatal("a type is missing from the recorder's schema");
-}
+/// A misspelt name does not compile, and no site pays for the search.
+consteval TypeIndex index_of(std::string_view name) { return find_type(name).value(); }
 
 // The ids of a recording's types. The format fixes these two, and jdk.jfr leaves those below 500 to the VM.
 using TypeId = std::uint64_t;
@@ -448,7 +446,7 @@ static_assert(id_of(kTypeCount) <= kFirstJavaId);
 /// A template argument that names a type, written as a string literal.
 struct TypeName {
   // NOLINTNEXTLINE(google-explicit-constructor): the literal is all that a caller writes.
-  consteval TypeName(const char* name) : index(index_of(name)) {}
+  consteval TypeName(const char* name) : index(find_type(name).value()) {}
 
   TypeIndex index;
 };

@@ -12,16 +12,18 @@ void ActiveSettings::apply(const Settings& settings) {
   }
 }
 
-bool ActiveSettings::admit(TypeIndex type, Nanos now) {
+bool ActiveSettings::admit(TypeIndex type) {
   // Events may come this much before their turn, so that a short burst is kept whole.
   constexpr Nanos kBurst = 200 * kNanosPerMilli;
   Entry& entry = entries_[type];
   const Nanos spacing = entry.spacing.load(std::memory_order_relaxed);
-  if (spacing == 0 || spacing == kNever) return spacing == 0;
+  if (spacing == 0) return true;
+  const Nanos now = throttle_clock();
   Nanos turn = entry.next_turn.load(std::memory_order_relaxed);
-  while (turn <= now + kBurst) {
+  while (spacing != kNever && turn <= now + kBurst) {
     if (entry.next_turn.compare_exchange_weak(turn, std::max(turn, now) + spacing)) return true;
   }
+  TurnedAway::note(type);
   return false;
 }
 

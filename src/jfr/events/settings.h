@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "jfr/events/schema.h"
+#include "jfr/events/account.h"
 
 namespace godwit::jfr {
 
@@ -39,6 +39,9 @@ struct RecordingWanted {
   Nanos cutoff;  // That of jdk.OldObjectSample, which path-to-gc-roots sets.
 };
 
+/// A throttle turns away nearly all of a flood. The kernel's last tick is precise enough for it, and far cheaper.
+inline Nanos throttle_clock() { return read_clock(CLOCK_MONOTONIC_COARSE); }
+
 /// The part of the settings that committing threads read. Everything is off until `apply`.
 class ActiveSettings {
  public:
@@ -47,10 +50,16 @@ class ActiveSettings {
   static bool enabled(TypeIndex type) { return entries_[type].enabled.load(std::memory_order_acquire); }
   static bool stack_trace(TypeIndex type) { return entries_[type].stack_trace.load(std::memory_order_relaxed); }
   static Nanos threshold(TypeIndex type) { return entries_[type].threshold.load(std::memory_order_relaxed); }
-  static bool wants(TypeIndex type, Nanos duration) { return enabled(type) && duration >= threshold(type); }
+
+  static bool wants(TypeIndex type, Nanos duration) {
+    if (!enabled(type)) return false;
+    const bool is_long_enough = duration >= threshold(type);
+    if (!is_long_enough) TurnedAway::note(type);
+    return is_long_enough;
+  }
 
   /// Whether the throttle lets an event of this moment through. A yes uses up part of the allowance.
-  static bool admit(TypeIndex type, Nanos now);
+  static bool admit(TypeIndex type);
 
  private:
   struct Entry {

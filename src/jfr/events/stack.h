@@ -33,7 +33,7 @@ class Stack {
  public:
   static constexpr std::size_t kLargestDepth = 2048;
   static constexpr std::size_t kMostSkipped = 8;
-  /// How many frames a recorded stack has at most. Set at start-up.
+  /// How many frames a recorded stack has at most. Set before the first recording.
   static inline std::size_t max_depth = 256;
 
   /// Leaves it empty in a thread that has no Java frames, or that is safe and so may not read them.

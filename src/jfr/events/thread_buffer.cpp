@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "base/fatal.h"
+#include "vm/threads/thread.h"
 
 namespace godwit::jfr {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t kFirstBlockWords = 64;
 constexpr std::size_t kLargestBlockWords = 4000;
 
 std::atomic<std::uint64_t> lost = 0;
-std::atomic<void (*)()> wake_writer = nullptr;
+std::atomic<void (*)()> waker = nullptr;
 /// Counts the blocks that the writer has freed.
 std::atomic<std::uint64_t> progress = 1;
 /// The count at which a thread has last given up waiting. Others need not wait as well.
@@ -27,6 +28,11 @@ std::atomic<ThreadBuffer*> new_buffers = nullptr;
 ThreadBuffer* known_buffers = nullptr;
 
 Nanos no_cost() { return 0; }
+
+bool holds_up_safepoint() {
+  const vm::Thread* thread = vm::Thread::current_or_null();
+  return thread != nullptr && !thread->is_safe() && !thread->is_caught_up();
+}
 
 }  // namespace
 
@@ -87,7 +93,11 @@ void ThreadBuffer::describe(const ThreadInfo& thread) {
   append(RecordHeader::kDescriptionTag, no_cost, std::optional(thread));
 }
 
-void ThreadBuffer::on_backlog(void (*wake)()) { wake_writer = wake; }
+void ThreadBuffer::on_backlog(void (*wake)()) { waker = wake; }
+
+void ThreadBuffer::wake_writer() {
+  if (const auto wake = waker.load()) wake();
+}
 
 std::uint64_t ThreadBuffer::lost_bytes() { return lost; }
 
@@ -95,8 +105,7 @@ void ThreadBuffer::count_loss(std::uint64_t bytes) { lost += bytes; }
 
 void ThreadBuffer::add_to_backlog(std::size_t size) {
   const std::size_t before = backlog_.fetch_add(size, std::memory_order_relaxed);
-  if (before / kWakeBacklog == (before + size) / kWakeBacklog) return;
-  if (const auto wake = wake_writer.load()) wake();
+  if (before / kWakeBacklog != (before + size) / kWakeBacklog) wake_writer();
 }
 
 bool ThreadBuffer::wait_for_backlog_below(std::size_t limit) {
@@ -111,6 +120,7 @@ bool ThreadBuffer::wait_for_backlog_below(std::size_t limit) {
       stuck_at = seen;
     }
     if (stuck_at == seen) return false;
+    if (holds_up_safepoint()) break;
     nanosleep(&kNap, nullptr);
   }
   return true;

@@ -6,7 +6,8 @@
 //
 // Blocks that have been left count towards a backlog. Past one mark the writer is woken. Past a second, threads wait
 // for it, so nothing is lost for as long as it makes progress. Only if it stands still, as on a disk that hangs, are
-// records dropped and counted: so memory stays bounded, and the program goes on.
+// records dropped and counted: so memory stays bounded, and the program goes on. A thread that a safepoint is waiting
+// for never waits, since the writer may be waiting for that safepoint.
 #pragma once
 
 #include <atomic>
@@ -45,8 +46,9 @@ class ThreadBuffer : Pinned {
   /// Visits all that `drain_all` would, and leaves it there. For the same thread.
   static void peek_all(FunctionRef<void(std::span<const Word> records)> visit);
 
-  /// `wake` is called by committing threads, so it takes no lock.
+  /// `wake` is called by committing threads and by signal handlers, so it takes no lock.
   static void on_backlog(void (*wake)());
+  static void wake_writer();
 
   /// A thread that can wait without holding up safepoints asks this after it has filled a block. If so, it helps the
   /// writer and calls the next.
@@ -62,23 +64,26 @@ class ThreadBuffer : Pinned {
   /// `cost` is asked last, for the time that the commit has taken.
   template <typename... Values>
   void append(Word tag, std::invocable auto cost, const Values&... values) {
-    append_with(tag, cost, [&](auto& sink) { (sink.put(values), ...); });
+    append_with(tag, cost, [&](RecordWriter& sink) { (sink.put(values), ...); });
   }
 
-  /// `lay_out` is given a RecordSizer, and then a RecordWriter.
+  /// `lay_out` is given a RecordWriter, and another if the block was too full for the first.
   void append_with(Word tag, std::invocable auto cost, const auto& lay_out) {
-    RecordSizer sizer;
-    lay_out(sizer);
-    const std::size_t size = 1 + sizer.words;
-    if (size > static_cast<std::size_t>(end - top.load(std::memory_order_relaxed)) && !grow(size, tag)) [[unlikely]] {
-      return;
+    for (;;) {
+      Word* start = top.load(std::memory_order_relaxed);
+      RecordWriter writer(std::span(start, end));
+      writer.put(0);  // For the header.
+      lay_out(writer);
+      if (writer.fits()) [[likely]] {
+        *start = std::bit_cast<Word>(RecordHeader{tag, writer.words(), RecordHeader::units_of(cost())});
+        return top.store(start + writer.words(), std::memory_order_release);
+      }
+      if (!grow(writer.words(), tag)) return;
     }
-    Word* start = top.load(std::memory_order_relaxed);
-    RecordWriter writer(start + 1);
-    lay_out(writer);
-    *start = std::bit_cast<Word>(RecordHeader{tag, size, RecordHeader::units_of(cost())});
-    top.store(writer.top, std::memory_order_release);
   }
+
+  /// This buffer's part of `drain_all`, under the same rule.
+  bool drain(Visitor visit, std::size_t most_blocks);
 
   /// Says whose the records are from here on. Until the first call they belong to the operating system's thread.
   void set_owner(const ThreadInfo& owner);
@@ -91,6 +96,15 @@ class ThreadBuffer : Pinned {
   /// For the recorder's own threads, which must not wait for the writer.
   void never_wait() { never_waits_ = true; }
   bool is_recorders_own() const { return never_waits_; }
+
+  /// The current thread counts as one of those for the length of the scope.
+  class Impatience : Pinned {
+   public:
+    ~Impatience() { current().never_waits_ = earlier_; }
+
+   private:
+    const bool earlier_ = std::exchange(current().never_waits_, true);
+  };
 
  private:
   struct Block;
@@ -105,7 +119,6 @@ class ThreadBuffer : Pinned {
   static void adopt_new_buffers();
   const Word* limit_of(const Block& block) const;
   void append_to(Block* block);
-  bool drain(Visitor visit, std::size_t most_blocks);
 
   static inline thread_local ThreadBuffer* current_ = nullptr;
   static inline std::atomic<std::size_t> backlog_ = 0;

@@ -40,8 +40,6 @@ struct Tuning {
   bool is_throttled = false;
   bool has_cutoff = false;
   bool has_filter = false;
-  /// The JDK's two settings files know no "godwit." event, so they turn on all but those marked so.
-  bool is_opt_in = false;
 };
 
 struct Type {
@@ -53,6 +51,7 @@ struct Type {
   Tuning tuning{};
 
   constexpr bool is_event() const { return kind == TypeKind::kEvent || kind == TypeKind::kDeclaredEvent; }
+  constexpr bool is_pooled() const { return kind == TypeKind::kPooled || kind == TypeKind::kName; }
   constexpr bool has(const Field& wanted) const {
     return std::any_of(fields.begin(), fields.end(), [&](const Field& field) {
       return field.name == wanted.name && field.type->encoding == wanted.type->encoding;

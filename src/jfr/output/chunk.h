@@ -9,16 +9,23 @@
 namespace godwit::jfr {
 
 inline constexpr std::size_t kChunkHeaderSize = 68;
-/// The header's byte that is 0 in a finished chunk, 255 while the header changes, and else counts its changes.
 inline constexpr std::size_t kChunkStateOffset = 64;
 inline constexpr std::size_t kChunkFlagsOffset = 67;
 inline constexpr char kLastChunkFlag = 2;
+
+// The header's state: the chunk is finished, the header is changing, or the chunk is open and has had so many changes.
+inline constexpr char kFinishedState = 0;
+inline constexpr char kChangingState = -1;
+constexpr char state_after(std::uint64_t changes) { return static_cast<char>(1 + changes % 254); }
 
 enum class Flush : std::uint8_t {
   kQuiet,
   kAnnounced,  // An event stream tells its onFlush actions.
   kEndsChunk,
 };
+
+/// Whether a flush ends with a copy of the header, from which a RemoteRecordingStream brings its own up to date.
+enum class HeaderCopy : bool { kNo, kYes };
 
 /// A chunk has grown.
 struct ChunkUpdate {

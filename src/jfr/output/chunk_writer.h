@@ -29,6 +29,8 @@ struct Layout {
   /// Whether the four fields with which Java's events begin have been taken off `steps`, to be encoded with no
   /// dispatch.
   bool has_java_start = false;
+  /// Whether it has those, and besides only ints, longs and strings: see `add_plain_run`.
+  bool is_plain = false;
 
   std::uint64_t count = 0;
   std::uint64_t bytes = 0;
@@ -46,7 +48,7 @@ class ChunkWriter {
   /// For a type of Java's.
   void define(TypeId id, Layout layout);
   void forget(TypeId id) { layouts_[id].reset(); }
-  /// By id, with gaps.
+  /// By id, with gaps. One of the schema's is made for its first record.
   const std::vector<std::unique_ptr<Layout>>& layouts() const { return layouts_; }
 
   Constants& constants() { return constants_; }
@@ -63,10 +65,9 @@ class ChunkWriter {
   void add_descriptions(std::span<const Word> records);
 
   /// What to write so that the chunk holds every event added so far. It is valid until the next flush.
-  ChunkUpdate flush(Nanos now, Flush kind);
+  ChunkUpdate flush(Nanos now, Flush kind, HeaderCopy copy);
 
   Nanos start() const { return start_; }
-  Nanos end() const { return end_; }
   std::size_t unflushed_size() const { return records_.size(); }
   std::uint64_t size() const { return flushed_size_ + records_.size(); }
 
@@ -77,13 +78,16 @@ class ChunkWriter {
     Key key = 0;
   };
 
+  Layout& layout_for(TypeId id);
+  const Word* add_plain_run(Layout& layout, const Word* next, const Word* end, Key thread, ByteCursor& cursor) const;
+  Key key_of(Owner& owner);
   void add_fields(const Layout& layout, RecordReader values, Owner& owner, ByteCursor& out);
-  void add_thread(Owner& owner, ByteCursor& out);
   void add_stack(RawStack stack, ByteCursor& out);
   Key key_for(Layout::Step step, RecordReader& values);
   void add_constant(TypeId pool, RecordReader values, std::size_t words, Owner& owner);
-  void add_checkpoint(Nanos now, Flush kind);
-  void write_header();
+  Encoder begin_checkpoint(Nanos now, std::uint8_t flags);
+  void add_header_copy(Nanos now, bool is_finished);
+  void write_header(std::uint64_t chunk_size);
 
   const Nanos origin_;
   const Nanos wall_offset_;
@@ -98,6 +102,7 @@ class ChunkWriter {
   Nanos start_ = 0;
   Nanos end_ = 0;
   std::uint64_t written_metadata_version_ = 0;
+  std::uint64_t header_copies_ = 0;
   // These count from the chunk's first byte.
   std::uint64_t flushed_size_ = kChunkHeaderSize;
   std::uint64_t last_checkpoint_ = 0;

@@ -102,22 +102,24 @@ Key Constants::symbol_key(std::string_view modified_utf8) {
   return modified_utf8.empty() ? 0 : name_key(kSymbols, vm::to_standard_utf8(modified_utf8));
 }
 
-Key Constants::group_key(std::string_view name) {
-  if (name.empty()) return 0;
-  const auto [key, is_missing] = find_content(kGroups, name);
+Key Constants::group_key(std::string_view names) {
+  if (names.empty()) return 0;
+  const auto [key, is_missing] = find_content(kGroups, names);
   if (is_missing) {
+    const std::string_view name = names.substr(0, names.find('\0'));
+    const Key parent = group_key(names.substr(std::min(name.size() + 1, names.size())));
     Encoder& out = add(kGroups, key);
-    out.number(0);  // A thread's identity does not tell its group's parent.
+    out.number(parent);
     out.string(vm::to_standard_utf8(name));
   }
   return key;
 }
 
 Constants::SavedThread::SavedThread(const ThreadInfo& thread) {
-  RecordSizer sizer;
+  RecordWriter sizer{std::span<Word>()};
   sizer.put(std::optional(thread));
-  record.resize(sizer.words);
-  RecordWriter(record.data()).put(std::optional(thread));
+  record.resize(sizer.words());
+  RecordWriter(std::span(record)).put(std::optional(thread));
 }
 
 Key Constants::thread_key(const std::optional<ThreadInfo>& thread) {

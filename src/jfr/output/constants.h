@@ -101,7 +101,7 @@ class Constants {
   void add(TypeIndex pool, Key key, std::initializer_list<std::uint64_t> fields);
 
   Key symbol_key(std::string_view modified_utf8);
-  Key group_key(std::string_view name);
+  Key group_key(std::string_view names);
   Key add_thread(const ThreadInfo& thread);
   Key package_key(const vm::Package* package);
   Key module_key(const vm::Module* module);

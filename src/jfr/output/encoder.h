@@ -37,9 +37,6 @@ struct ByteCursor {
     top += more + 1;
   }
 
-  /// Some readers take at most five bytes for an int, so a negative one is not sign-extended.
-  void int32(std::uint32_t value) { number(value); }
-
   void big_endian(std::uint64_t value, unsigned size) {
     while (size-- != 0) byte(value >> (8 * size));
   }
@@ -50,7 +47,7 @@ struct ByteCursor {
   }
 
   /// Takes at most one and a half times the text's size, and two numbers.
-  void string(const Text& text) {
+  [[gnu::always_inline]] void string(const Text& text) {
     byte(static_cast<std::uint8_t>(text.form));
     if (text.form == Text::Form::kUtf16) {
       const std::u16string_view units(reinterpret_cast<const char16_t*>(text.bytes.data()), text.bytes.size() / 2);
@@ -66,7 +63,7 @@ struct ByteCursor {
   char* begin_record() { return top++; }
 
   /// The size counts its own bytes.
-  void end_record(char* start) {
+  [[gnu::always_inline]] void end_record(char* start) {
     const std::size_t size = top - start;
     if (size < 0x80) {
       *start = static_cast<char>(size);
@@ -82,7 +79,34 @@ struct ByteCursor {
   }
 };
 
-/// The same, into memory that grows.
+/// Writes numbers that mostly differ only in their first two bytes from the one before, as the times of events do.
+class NearNumbers {
+ public:
+  [[gnu::always_inline]] void put(std::uint64_t value, ByteCursor& out) {
+    if (value >> kLowBits != high_) [[unlikely]] {
+      char* start = out.top;
+      out.number(value);
+      size_ = out.top - start;
+      std::memcpy(&bytes_, start, sizeof bytes_);
+      bytes_ = (bytes_ & ~std::uint64_t{0xFFFF}) | 0x8080U;
+      high_ = size_ > 2 && size_ <= sizeof bytes_ ? value >> kLowBits : kNone;
+      return;
+    }
+    const std::uint64_t bytes = bytes_ | (value & 0x7FU) | (value & 0x3F80U) << 1U;
+    std::memcpy(out.top, &bytes, sizeof bytes);
+    out.top += size_;
+  }
+
+ private:
+  static constexpr unsigned kLowBits = 14;
+  static constexpr std::uint64_t kNone = ~std::uint64_t{0};
+
+  std::uint64_t high_ = kNone;
+  std::uint64_t bytes_ = 0;
+  std::size_t size_ = 0;
+};
+
+/// A ByteCursor's encodings, into memory that grows.
 class Encoder {
  public:
   /// Lets `write` add up to `most` bytes.
@@ -100,6 +124,7 @@ class Encoder {
   void number(std::uint64_t value) {
     write(0, [&](ByteCursor& out) { out.number(value); });
   }
+  /// Some readers take at most five bytes for an int, so a negative one is not sign-extended.
   void int32(std::uint32_t value) { number(value); }
   void big_endian(std::uint64_t value, unsigned size) {
     write(0, [&](ByteCursor& out) { out.big_endian(value, size); });

@@ -35,12 +35,7 @@ File File::open(const std::string& path) {
 
 File File::with_unique_name(std::string& pattern) { return File(mkostemp(pattern.data(), O_CLOEXEC)); }
 
-File File::temporary_in(const std::string& folder) {
-  std::string name = folder + "/.godwit-recording-XXXXXX";
-  File file = with_unique_name(name);
-  unlink(name.c_str());
-  return file;
-}
+File File::temporary_in(const std::string& folder) { return ScratchFile(folder).file; }
 
 File File::in_memory() { return File(memfd_create("flight recording", MFD_CLOEXEC)); }
 
@@ -88,5 +83,10 @@ bool File::is_at(const std::string& path) const {
   checked(fstat(descriptor_.get(), &own));
   return stat(path.c_str(), &named) == 0 && named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }
+
+ScratchFile::ScratchFile(const std::string& folder)
+    : path(folder + "/.godwit-recording-XXXXXX"), file(File::with_unique_name(path)) {}
+
+ScratchFile::~ScratchFile() { unlink(path.c_str()); }
 
 }  // namespace godwit::jfr

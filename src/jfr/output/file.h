@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/bits.h"
 #include "base/descriptor.h"
 
 namespace godwit::jfr {
@@ -31,6 +32,16 @@ class File {
   explicit File(int descriptor);
 
   Descriptor descriptor_;
+};
+
+/// An empty file with a name of its own, which is removed with this.
+class ScratchFile : Pinned {
+ public:
+  explicit ScratchFile(const std::string& folder);
+  ~ScratchFile();
+
+  std::string path;
+  File file;
 };
 
 /// Passes on the result of a system call that did not fail.

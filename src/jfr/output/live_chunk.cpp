@@ -3,12 +3,6 @@
 #include <system_error>
 
 namespace godwit::jfr {
-namespace {
-
-constexpr unsigned kFinished = 0;
-constexpr unsigned kChanging = 255;
-
-}  // namespace
 
 void LiveChunk::take_over(const ChunkStore& memory) {
   const ChunkStore::Range all = memory.find();
@@ -21,13 +15,12 @@ void LiveChunk::write(const ChunkUpdate& update) {
   try {
     // A stream takes the state before and after it reads the header, and tries again if they differ.
     std::string header(update.header);
-    header[kChunkStateOffset] = static_cast<char>(kChanging);
+    header[kChunkStateOffset] = kChangingState;
     if (size_ == 0) file_.write_at(offset_, header);
     file_.write_at(offset_ + update.tail_offset, update.tail);
-    set_byte(kChunkStateOffset, kChanging);
+    set_byte(kChunkStateOffset, kChangingState);
     file_.write_at(offset_, header);
-    generation_ = generation_ % (kChanging - 1) + 1;
-    set_byte(kChunkStateOffset, generation_);
+    set_byte(kChunkStateOffset, state_after(changes_++));
     size_ = update.size();
     flags_ = header[kChunkFlagsOffset];
   } catch (const std::system_error&) {
@@ -39,12 +32,10 @@ void LiveChunk::write(const ChunkUpdate& update) {
 
 void LiveChunk::finish(bool is_last) const {
   if (size_ == 0) return;
-  if (is_last) set_byte(kChunkFlagsOffset, flags_ | kLastChunkFlag);
-  set_byte(kChunkStateOffset, kFinished);
+  if (is_last) set_byte(kChunkFlagsOffset, static_cast<char>(flags_ | kLastChunkFlag));
+  set_byte(kChunkStateOffset, kFinishedState);
 }
 
-void LiveChunk::set_byte(std::size_t place, unsigned value) const {
-  file_.write_at(offset_ + place, std::string(1, static_cast<char>(value)));
-}
+void LiveChunk::set_byte(std::size_t place, char value) const { file_.write_at(offset_ + place, {&value, 1}); }
 
 }  // namespace godwit::jfr

@@ -21,13 +21,13 @@ class LiveChunk {
   void finish(bool is_last) const;
 
  private:
-  void set_byte(std::size_t place, unsigned value) const;
+  void set_byte(std::size_t place, char value) const;
 
   File file_;
   std::uint64_t offset_ = 0;
   std::uint64_t size_ = 0;
   char flags_ = 0;
-  unsigned generation_ = 0;
+  std::uint64_t changes_ = 0;
 };
 
 }  // namespace godwit::jfr

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "base/hash_map.h"
-#include "base/text.h"
 #include "jfr/text.h"
 #include "vm/classfile/modified_utf8.h"
 
@@ -19,82 +18,29 @@ namespace {
 
 using Element = Metadata::Element;
 
-TypeIndex look_up(std::string_view type) {
-  static const auto& by_name = *[] {
-    auto* map = new HashMap<std::string_view, TypeIndex>;
-    for (TypeIndex index = 0; index < kTypeCount; ++index) map->emplace(kSchema[index].name, index);
-    return map;
-  }();
-  return by_name.at(type);
-}
-
-std::string id_text(std::string_view type) { return std::to_string(id_of(look_up(type))); }
-
-void annotate(Element& target, const Annotation& annotation) {
-  if (annotation.type.empty()) return;
-  Element& element = target.add("annotation");
-  element.set("class", id_text(annotation.type));
-  if (!annotation.value.empty()) element.set("value", annotation.value);
-}
-
-void add_label(Element& target, std::string_view label) {
-  if (!label.empty()) annotate(target, {"jdk.jfr.Label", label});
-}
-
-void add_category(Element& target, std::string_view path) {
-  annotate(target, {"jdk.jfr.Category"});
-  int level = 0;
-  for (const std::string_view part : split(path, '/')) target.children.back().set(format("value-{}", level++), part);
-}
-
-void describe(const Field& field, Element& element) {
-  element.set("name", field.name);
-  element.set("class", id_text(field.type->name));
-  // The JDK's reader takes this attribute as true whatever its value.
-  const TypeKind kind = kSchema[look_up(field.type->name)].kind;
-  if (kind == TypeKind::kPooled || kind == TypeKind::kName) element.set("constantPool", "true");
-  if (field.type->encoding == Encoding::kArray) element.set("dimension", "1");
-  if (field.type->is_unsigned) annotate(element, {"jdk.jfr.Unsigned"});
-  annotate(element, field.type->unit);
-  annotate(element, field.type->relation);
-  add_label(element, field.label);
-}
-
-void describe(const Type& type, Element& element) {
-  element.set("name", type.name);
-  element.set("id", id_text(type.name));
-  for (const Field& field : type.fields) describe(field, element.add("field"));
-  switch (type.kind) {
-    case TypeKind::kEvent:
-    case TypeKind::kDeclaredEvent:
-      element.set("superType", "jdk.jfr.Event");
-      add_category(element, type.category);
-      break;
-    case TypeKind::kName: element.set("simpleType", "true"); break;
-    case TypeKind::kAnnotation:
-    case TypeKind::kUnit:
-    case TypeKind::kRelation:
-      element.set("superType", "java.lang.annotation.Annotation");
-      if (type.kind == TypeKind::kUnit) annotate(element, {"jdk.jfr.ContentType"});
-      if (type.kind == TypeKind::kRelation) annotate(element, {"jdk.jfr.Relational"});
-      break;
-    case TypeKind::kInline:
-    case TypeKind::kPooled: break;
-  }
-  add_label(element, type.label);
-}
-
-void describe_region(Element& element) {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  element.set("locale", "en_US");
-  element.set("gmtOffset", std::to_string(local.tm_gmtoff * 1000));  // Daylight saving is in it already.
-  element.set("dst", "0");
-}
-
+/// Writes the tree as it is told of it, each element before its children. The texts outlive it.
 class TreeEncoder {
  public:
+  using Attribute = std::pair<std::string_view, std::string_view>;
+
+  TreeEncoder() { indexes_.reserve(kTypeCount * 5); }
+
+  /// An attribute with an empty value is left out.
+  void add_all(std::string_view name, std::span<const Attribute> attributes, std::size_t children) {
+    add(name);
+    tree_.number(std::ranges::count_if(attributes, [](const Attribute& each) { return !each.second.empty(); }));
+    for (const auto& [key, value] : attributes) {
+      if (value.empty()) continue;
+      add(key);
+      add(value);
+    }
+    tree_.number(children);
+  }
+
+  void add(std::string_view name, std::initializer_list<Attribute> attributes, std::size_t children) {
+    add_all(name, attributes, children);
+  }
+
   void add(const Element& element) {
     add(element.name);
     tree_.number(element.attributes.size());
@@ -124,6 +70,85 @@ class TreeEncoder {
   Encoder tree_;
 };
 
+class SchemaDescriber {
+ public:
+  explicit SchemaDescriber(TreeEncoder& tree) : tree_(tree) {
+    by_name_.reserve(kTypeCount);
+    for (TypeIndex index = 0; index < kTypeCount; ++index) {
+      by_name_.emplace(kSchema[index].name, index);
+      ids_[index] = std::to_string(id_of(index));
+    }
+  }
+
+  void describe(const Type& type) {
+    const bool is_annotation =
+        type.kind == TypeKind::kAnnotation || type.kind == TypeKind::kUnit || type.kind == TypeKind::kRelation;
+    const std::array annotations{Annotation{type.kind == TypeKind::kUnit ? "jdk.jfr.ContentType" : ""},
+                                 Annotation{type.kind == TypeKind::kRelation ? "jdk.jfr.Relational" : ""},
+                                 label(type.label)};
+    const char* other_super = is_annotation ? "java.lang.annotation.Annotation" : "";
+    tree_.add("class",
+              {{"name", type.name},
+               {"id", id_text(type.name)},
+               {"superType", type.is_event() ? "jdk.jfr.Event" : other_super},
+               {"simpleType", type.kind == TypeKind::kName ? "true" : ""}},
+              type.fields.size() + (type.is_event() ? 1 : 0) + count(annotations));
+    for (const Field& field : type.fields) describe(field);
+    if (type.is_event()) add_category(type.category);
+    annotate(annotations);
+  }
+
+ private:
+  // An annotation that has no type stands for none.
+  static Annotation label(std::string_view text) { return {text.empty() ? "" : "jdk.jfr.Label", text}; }
+  static std::size_t count(std::span<const Annotation> annotations) {
+    return std::ranges::count_if(annotations, [](const Annotation& each) { return !each.type.empty(); });
+  }
+
+  std::string_view id_text(std::string_view type) const { return ids_[by_name_.at(type)]; }
+
+  void annotate(std::span<const Annotation> annotations) {
+    for (const auto& [type, value] : annotations) {
+      if (!type.empty()) tree_.add("annotation", {{"class", id_text(type)}, {"value", value}}, 0);
+    }
+  }
+
+  void add_category(std::string_view path) {
+    static constexpr std::array kLevels{"value-0", "value-1", "value-2", "value-3", "value-4", "value-5"};
+    std::vector<TreeEncoder::Attribute> attributes{{"class", id_text("jdk.jfr.Category")}};
+    for (const std::string_view part : split(path, '/'))
+      attributes.emplace_back(kLevels.at(attributes.size() - 1), part);
+    tree_.add_all("annotation", attributes, 0);
+  }
+
+  void describe(const Field& field) {
+    const FieldType& type = *field.type;
+    const TypeIndex index = by_name_.at(type.name);
+    const std::array annotations{Annotation{type.is_unsigned ? "jdk.jfr.Unsigned" : ""}, type.unit, type.relation,
+                                 label(field.label)};
+    // The JDK's reader takes "constantPool" as true whatever its value.
+    tree_.add("field",
+              {{"name", field.name},
+               {"class", ids_[index]},
+               {"constantPool", kSchema[index].is_pooled() ? "true" : ""},
+               {"dimension", type.encoding == Encoding::kArray ? "1" : ""}},
+              count(annotations));
+    annotate(annotations);
+  }
+
+  TreeEncoder& tree_;
+  HashMap<std::string_view, TypeIndex> by_name_;
+  std::array<std::string, kTypeCount> ids_;
+};
+
+/// In milliseconds, with daylight saving.
+std::string local_time_offset() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  return std::to_string(local.tm_gmtoff * 1000);
+}
+
 /// The reverse, of what the class library has written.
 class TreeDecoder {
  public:
@@ -135,7 +160,7 @@ class TreeDecoder {
     Element result{strings_.at(number())};
     for (std::size_t count = number(); count != 0; --count) {
       const std::string& key = strings_.at(number());
-      result.set(key, strings_.at(number()));
+      result.attributes.emplace_back(key, strings_.at(number()));
     }
     for (std::size_t count = number(); count != 0; --count) result.children.push_back(element());
     return result;
@@ -187,18 +212,22 @@ void Metadata::drop_unregistered_types() {
   if (std::erase_if(java_types_, [&](const auto& type) { return !registered_.contains(type.first); }) != 0) ++version_;
 }
 
+void Metadata::prepare() {
+  if (std::exchange(tree_version_, version_) == version_) return;
+  TreeEncoder tree;
+  SchemaDescriber schema(tree);
+  const std::string offset = local_time_offset();
+  tree.add("root", {}, 2);
+  tree.add("metadata", {}, kTypeCount + java_types_.size());
+  for (const Type& type : kSchema) schema.describe(type);
+  for (const auto& [id, type] : java_types_) tree.add(type);
+  tree.add("region", {{"locale", "en_US"}, {"gmtOffset", offset}, {"dst", "0"}}, 0);
+  tree_.clear();
+  tree.write_to(tree_);
+}
+
 void Metadata::write(Encoder& out, std::uint64_t ticks) {
-  if (std::exchange(tree_version_, version_) != version_) {
-    Element root{"root"};
-    Element& types = root.add("metadata");
-    for (const Type& type : kSchema) describe(type, types.add("class"));
-    for (const auto& [id, type] : java_types_) types.children.push_back(type);
-    describe_region(root.add("region"));
-    TreeEncoder tree;
-    tree.add(root);
-    tree_.clear();
-    tree.write_to(tree_);
-  }
+  prepare();
   Encoder body;
   body.number(kMetadataId);
   body.number(ticks);

@@ -17,9 +17,6 @@ class Metadata {
     std::string name;
     std::vector<std::pair<std::string, std::string>> attributes{};
     std::vector<Element> children{};
-
-    void set(std::string_view key, std::string_view value) { attributes.emplace_back(key, value); }
-    Element& add(std::string_view child) { return children.emplace_back(Element{std::string(child)}); }
   };
 
   /// Takes the types that the schema lacks from all that jdk.jfr has, as its MetadataWriter encodes them.
@@ -31,6 +28,8 @@ class Metadata {
   /// It changes with the types, and is never 0. A reader skips a record that has the version of the one before.
   std::uint64_t version() const { return version_; }
 
+  /// Does the work of the next `write` in advance.
+  void prepare();
   void write(Encoder& out, std::uint64_t ticks);
 
  private:

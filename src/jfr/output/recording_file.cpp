@@ -43,8 +43,15 @@ void RecordingFile::require_own_file() const {
 }
 
 bool RecordingFile::show_hidden_copy() {
-  const unsigned how = shown_ ? RENAME_EXCHANGE : 0;
-  in_place_ = renameat2(AT_FDCWD, hidden_path_.c_str(), AT_FDCWD, path_.c_str(), how) != 0;
+  const auto rename = [&](unsigned how) {
+    return renameat2(AT_FDCWD, hidden_path_.c_str(), AT_FDCWD, path_.c_str(), how) == 0;
+  };
+  // To rename a file over an earlier one makes ext4 write it out at once, which takes a millisecond or more.
+  if (std::error_code error; !shown_ && fs::is_regular_file(path_, error) && rename(RENAME_EXCHANGE)) {
+    unlink(hidden_path_.c_str());
+  } else {
+    in_place_ = !rename(shown_ ? RENAME_EXCHANGE : 0);
+  }
   if (in_place_) {
     remove_hidden_copy();
   } else {
@@ -60,7 +67,7 @@ void RecordingFile::update(const FileUpdate& update) {
     if (hidden_ && shown_ && hidden_->is_open_elsewhere()) remove_hidden_copy();
     if (!hidden_) create_hidden_copy();
     if (shown_) hidden_->copy_from(*shown_, hidden_size_, hidden_size_, size_ - hidden_size_);
-    hidden_->write_at(last_header_offset_, last_header_);
+    if (last_header_offset_ != update.header_offset) hidden_->write_at(last_header_offset_, last_header_);
     hidden_->write_at(update.tail_offset, update.tail);
     hidden_->write_at(update.header_offset, update.header);
   }

@@ -21,11 +21,12 @@ constexpr std::string_view kTracedClasses[] = {"java/lang/Throwable", "java/io/F
                                                "sun/nio/ch/FileChannelImpl"};
 std::atomic<bool> vm_has_started = false;
 std::atomic<bool> wants_tracing = false;
-std::atomic<std::int64_t> throwable_count = 0;
+/// Each thread has its own share: one atomic addition would cost a throw more than all the rest.
+vm::CounterId throwable_count = vm::CounterId::kNone;
+std::atomic<std::uint32_t> writers_round = 0;
 
 /// `commit`, `offer` and the method that times the operation.
-constexpr CurrentStack kFileStack{3};
-constexpr CurrentStack kSocketStack{3};
+constexpr CurrentStack kIoStack{3};
 
 void start_tracing(const vm::Class& type) {
   pointer_to<std::atomic<bool>>(type.declared_field("jfrTracing")->offset)->store(true);
@@ -45,7 +46,10 @@ void on_initializing(const vm::ClassInitializing& event) {
 }
 
 void on_settings(const SettingsChanged& /*event*/) {
-  if (wants_tracing.exchange(true)) return;
+  begin_throttle_round();
+  if (wants_tracing) return;
+  throwable_count = vm::make_counter();
+  wants_tracing = true;
   Channel<vm::ClassInitializing>::subscribe(on_initializing);
   update_tracing();
 }
@@ -56,8 +60,8 @@ bool should_commit(Nanos duration) {
 }
 
 template <TypeName Name>
-bool should_throttle_commit(Nanos duration, Nanos end) {
-  return should_commit<Name>(duration) && ActiveSettings::admit(Name.index, end);
+bool should_throttle_commit(Nanos duration) {
+  return should_commit<Name>(duration) && ActiveSettings::admit(Name.index);
 }
 
 template <TypeName Name>
@@ -70,11 +74,11 @@ void bind_io(std::string_view stub, vm::NativeBody commit_body) {
 }
 
 void file_read(Nanos start, Nanos duration, Object* path, std::int64_t bytes, bool is_at_end) {
-  commit<"jdk.FileRead">(start, duration, kFileStack, text_of(path), bytes, is_at_end);
+  commit<"jdk.FileRead">(start, duration, kIoStack, text_of(path), bytes, is_at_end);
 }
 
 void file_write(Nanos start, Nanos duration, Object* path, std::int64_t bytes) {
-  commit<"jdk.FileWrite">(start, duration, kFileStack, text_of(path), bytes);
+  commit<"jdk.FileWrite">(start, duration, kIoStack, text_of(path), bytes);
 }
 
 void file_force(Nanos start, Nanos duration, Object* path, bool with_metadata) {
@@ -83,22 +87,40 @@ void file_force(Nanos start, Nanos duration, Object* path, bool with_metadata) {
 
 void socket_read(Nanos start, Nanos duration, Object* host, Object* address, std::int32_t port, std::int64_t timeout,
                  std::int64_t bytes, bool is_at_end) {
-  commit<"jdk.SocketRead">(start, duration, kSocketStack, text_of(host), text_of(address), port, timeout, bytes,
-                           is_at_end);
+  commit<"jdk.SocketRead">(start, duration, kIoStack, text_of(host), text_of(address), port, timeout, bytes, is_at_end);
 }
 
 void socket_write(Nanos start, Nanos duration, Object* host, Object* address, std::int32_t port, std::int64_t bytes) {
-  commit<"jdk.SocketWrite">(start, duration, kSocketStack, text_of(host), text_of(address), port, bytes);
+  commit<"jdk.SocketWrite">(start, duration, kIoStack, text_of(host), text_of(address), port, bytes);
+}
+
+/// Even the throttle's clock would slow a flood of exceptions by a percent. So after a refusal a thread turns its next
+/// few away unasked, unless the writer has come by since and the flood may be over.
+bool admit_throwable() {
+  constexpr TypeIndex kEvent = index_of("jdk.JavaExceptionThrow");
+  constexpr std::uint8_t kUnasked = 15;
+  static thread_local std::uint8_t left = 0;
+  static thread_local std::uint32_t refused_in = 0;
+  const std::uint32_t round = writers_round.load(std::memory_order_relaxed);
+  if (left != 0 && refused_in == round) {
+    --left;
+    TurnedAway::note(kEvent);
+    return false;
+  }
+  const bool is_admitted = ActiveSettings::admit(kEvent);
+  left = is_admitted ? 0 : kUnasked;
+  refused_in = round;
+  return is_admitted;
 }
 
 /// From Throwable's constructors.
 void trace_throwable(Object* mirror, Object* message) {
-  throwable_count.fetch_add(1, std::memory_order_relaxed);
-  if (!is_enabled<"jdk.JavaExceptionThrow">()) return;
-  // The throttle turns away nearly all of a flood. The kernel's last tick is precise enough for it, and far cheaper.
-  if (!ActiveSettings::admit(index_of("jdk.JavaExceptionThrow"), read_clock(CLOCK_MONOTONIC_COARSE))) return;
-  const Nanos now = monotonic_now();
-  commit<"jdk.JavaExceptionThrow">(now, CurrentStack{1}, text_of(message), &vm::Class::from_mirror(mirror));
+  // Not the thread's own, whose mere existence makes each native call look for a counter.
+  static thread_local vm::Shares shares;
+  shares.prepare();
+  shares.add(throwable_count);
+  if (!is_enabled<"jdk.JavaExceptionThrow">() || !admit_throwable()) return;
+  commit<"jdk.JavaExceptionThrow">(monotonic_now(), CurrentStack{1}, text_of(message), &vm::Class::from_mirror(mirror));
 }
 
 /// From Error's, after the above.
@@ -130,7 +152,11 @@ void active_setting(Nanos time, TypeId type, Object* name, Object* value) {
 
 }  // namespace
 
-void commit_exception_count() { commit<"jdk.ExceptionStatistics">(monotonic_now(), throwable_count.load()); }
+void begin_throttle_round() { ++writers_round; }
+
+void commit_exception_count() {
+  commit<"jdk.ExceptionStatistics">(monotonic_now(), vm::sum_of_shares(throwable_count));
+}
 
 void register_library_events() {
   bind_io<"jdk.FileRead">("jdk/internal/event/FileReadEvent", kBuiltin<file_read>);

@@ -14,6 +14,9 @@ void register_library_events();
 
 void commit_exception_count();
 
+/// Makes every thread ask the throttle again for its next exception. The writer calls it whenever it wakes.
+void begin_throttle_round();
+
 inline constinit vm::KnownField<vm::Object*> string_value{"java/lang/String", "value"};
 inline constinit vm::KnownField<bool> string_is_utf16{"java/lang/String", "coder"};
 

@@ -6,6 +6,7 @@
 #include "jfr/sources/bytecode_names.h"
 #include "jfr/sources/machine.h"
 #include "jfr/sources/statistics.h"
+#include "vm/classes/loading/definition.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/events.h"
 #include "vm/objects/allocation.h"
@@ -17,9 +18,6 @@ namespace godwit::jfr {
 namespace {
 
 constinit vm::KnownField<vm::Object*> park_blocker{"java/lang/Thread", "parkBlocker"};
-
-/// Readers show this as "N/A".
-constexpr std::int64_t kNoValue = INT64_MIN;
 
 /// Counts the times that jdk.ObjectAllocationSample has been turned on.
 std::atomic<unsigned> allocation_epoch = 0;
@@ -96,6 +94,12 @@ void record(const vm::ClassDefined& event) {
   commit<"jdk.ClassLoad">(event.start, event.end - event.start, CurrentStack{}, event.type, loader, loader);
 }
 
+void record(const vm::ClassDelegated& event) {
+  if (event.start == 0) return;
+  commit<"jdk.ClassLoad">(event.start, event.end - event.start, CurrentStack{}, event.type, event.type->loader,
+                          event.initiator);
+}
+
 void record(const vm::ClassUnloaded& event) {
   commit<"jdk.ClassUnload">(monotonic_now(), event.type, event.type->loader);
 }
@@ -141,9 +145,9 @@ void record(const vm::AllocatedSlowly& event) {
   static thread_local std::uint64_t weighed = 0;
   const std::uint64_t allocated = vm::Thread::current().allocated_bytes();
   if (const unsigned now = allocation_epoch; std::exchange(epoch, now) != now) weighed = allocated - event.size;
-  const Nanos now = monotonic_now();
-  if (!ActiveSettings::admit(index_of("jdk.ObjectAllocationSample"), now)) return;
-  commit<"jdk.ObjectAllocationSample">(now, CurrentStack{}, &vm::Class::of(event.object), allocated - weighed);
+  if (!ActiveSettings::admit(index_of("jdk.ObjectAllocationSample"))) return;
+  commit<"jdk.ObjectAllocationSample">(monotonic_now(), CurrentStack{}, &vm::Class::of(event.object),
+                                       allocated - weighed);
   weighed = allocated;
 }
 
@@ -257,6 +261,7 @@ void configure_listeners(const Settings& settings) {
   listen<vm::MonitorWaited>(settings, {"jdk.JavaMonitorWait"});
   listen<vm::MonitorQueuesMade>(settings, {"jdk.JavaMonitorInflate"});
   listen<vm::ClassDefined>(settings, {"jdk.ClassLoad"});
+  listen<vm::ClassDelegated>(settings, {"jdk.ClassLoad"});
   listen<vm::ClassUnloaded>(settings, {"jdk.ClassUnload"});
   listen<vm::MethodCompiled>(settings, {"jdk.Compilation"});
   listen<vm::Deoptimized>(settings, {"jdk.Deoptimization"});

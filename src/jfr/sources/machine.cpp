@@ -162,7 +162,8 @@ void commit_virtualization() {
 void commit_physical_memory() {
   const std::int64_t available =
       number_in(value_in(read_system_file("/proc/meminfo"), "MemAvailable")).value_or(0) * 1024;
-  commit<"jdk.PhysicalMemory">(monotonic_now(), host_memory(), host_memory() - available);
+  const std::int64_t total = host_memory();
+  commit<"jdk.PhysicalMemory">(monotonic_now(), total, total - available);
 }
 
 void commit_container_configuration() {

@@ -17,9 +17,6 @@ using vm::CounterId;
 using vm::Method;
 using vm::Probe;
 
-/// Readers show this as "N/A".
-constexpr std::int64_t kNoValue = INT64_MIN;
-
 /// In ticks. The shortest time is kept as its complement, so that a fresh share of 0 never wins.
 struct Timer {
   CounterId calls = vm::make_counter();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jfr/service_thread.h"
 #include "jfr/sources/library_events.h"
 #include "jfr/sources/machine.h"
 #include "jfr/sources/methods.h"
@@ -10,34 +11,40 @@
 namespace godwit::jfr {
 namespace {
 
+enum class Subject : std::uint8_t {
+  kSurroundings,  // The machine or the command line, which can be read while the VM boots.
+  kVm,
+  kRunningTotal,  // Of the VM. A chunk should have it however short it is.
+};
+using enum Subject;
+
 struct Task {
   TypeName event;
   void (*commit)();
-  /// For a running total, which a chunk should have however short it is.
-  bool ends_every_chunk = false;
+  Subject subject = kVm;
 };
 
 constexpr Task kTasks[] = {
-    {"jdk.JVMInformation", commit_vm_information},
-    {"jdk.InitialSystemProperty", commit_system_properties},
-    {"jdk.InitialEnvironmentVariable", commit_environment},
-    {"jdk.OSInformation", commit_os_information},
-    {"jdk.CPUInformation", commit_cpu_information},
-    {"jdk.VirtualizationInformation", commit_virtualization},
-    {"jdk.PhysicalMemory", commit_physical_memory},
-    {"jdk.ContainerConfiguration", commit_container_configuration},
+    {"jdk.JVMInformation", commit_vm_information, kSurroundings},
+    {"jdk.InitialSystemProperty", commit_system_properties, kSurroundings},
+    {"jdk.InitialEnvironmentVariable", commit_environment, kSurroundings},
+    {"jdk.OSInformation", commit_os_information, kSurroundings},
+    {"jdk.CPUInformation", commit_cpu_information, kSurroundings},
+    {"jdk.VirtualizationInformation", commit_virtualization, kSurroundings},
+    {"jdk.PhysicalMemory", commit_physical_memory, kSurroundings},
+    {"jdk.ContainerConfiguration", commit_container_configuration, kSurroundings},
     {"jdk.CPULoad", commit_cpu_load},
     {"jdk.ThreadCPULoad", commit_thread_cpu_loads},
-    {"jdk.GCConfiguration", commit_gc_configuration},
-    {"jdk.GCHeapConfiguration", commit_heap_configuration},
+    {"jdk.GCConfiguration", commit_gc_configuration, kSurroundings},
+    {"jdk.GCHeapConfiguration", commit_heap_configuration, kSurroundings},
     {"jdk.ObjectCount", commit_object_counts},
     {"jdk.ThreadAllocationStatistics", commit_thread_allocations},
     {"jdk.ClassLoaderStatistics", commit_loader_statistics},
-    {"jdk.ClassLoadingStatistics", commit_class_counts, true},
-    {"jdk.JavaThreadStatistics", commit_thread_counts, true},
-    {"jdk.MethodTiming", commit_method_timings, true},
-    {"godwit.MethodCounter", commit_method_counters, true},
-    {"jdk.ExceptionStatistics", commit_exception_count, true},
+    {"jdk.ClassLoadingStatistics", commit_class_counts, kRunningTotal},
+    {"jdk.JavaThreadStatistics", commit_thread_counts, kRunningTotal},
+    {"jdk.MethodTiming", commit_method_timings, kRunningTotal},
+    {"godwit.MethodCounter", commit_method_counters, kRunningTotal},
+    {"jdk.ExceptionStatistics", commit_exception_count, kRunningTotal},
 };
 
 }  // namespace
@@ -50,7 +57,7 @@ void PeriodicEvents::configure(const Settings& settings) {
     Schedule& schedule = schedules_[row];
     const Period period = event.enabled ? event.period : Period{};
     if (period.interval != schedule.period.interval) {
-      schedule.due = period.interval == 0 ? kNever : monotonic_now() + period.interval;
+      schedule.due = next_beat(period.interval, monotonic_now() + period.interval / 2);
     }
     schedule.period = period;
   }
@@ -60,10 +67,17 @@ void PeriodicEvents::begin_chunk() {
   for (Schedule& schedule : schedules_) schedule.has_begun_chunk = false;
 }
 
-void PeriodicEvents::end_chunk() const {
+void PeriodicEvents::run_early() {
+  for (std::size_t row = 0; row < schedules_.size(); ++row) {
+    if (kTasks[row].subject == kSurroundings && schedules_[row].take_beginning()) kTasks[row].commit();
+  }
+}
+
+void PeriodicEvents::end_chunk() {
   for (std::size_t row = 0; row < schedules_.size(); ++row) {
     const Period& period = schedules_[row].period;
-    if (period.at_chunk_end || (kTasks[row].ends_every_chunk && period.interval != 0)) kTasks[row].commit();
+    const bool is_total = kTasks[row].subject == kRunningTotal && period.interval != 0;
+    if (schedules_[row].take_beginning() || period.at_chunk_end || is_total) kTasks[row].commit();
   }
 }
 
@@ -71,9 +85,8 @@ Nanos PeriodicEvents::run_due(Nanos now) {
   Nanos next = kNever;
   for (std::size_t row = 0; row < schedules_.size(); ++row) {
     Schedule& schedule = schedules_[row];
-    const bool begins_chunk = schedule.period.at_chunk_begin && !std::exchange(schedule.has_begun_chunk, true);
-    if (begins_chunk || schedule.due <= now) kTasks[row].commit();
-    if (schedule.due <= now) schedule.due = next_due(schedule.due, schedule.period.interval, now);
+    if (schedule.take_beginning() || schedule.due <= now) kTasks[row].commit();
+    if (schedule.due <= now) schedule.due = next_beat(schedule.period.interval, now);
     next = std::min(next, schedule.due);
   }
   return next;

@@ -4,6 +4,7 @@
 // safe vm::Thread; one that needs the heap opens a RunningScope.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "jfr/events/settings.h"
@@ -18,9 +19,11 @@ class PeriodicEvents {
 
   /// The events of a chunk's beginning become due.
   void begin_chunk();
-  void end_chunk() const;
+  /// Commits those of them that need nothing of the VM, which may still be booting.
+  void run_early();
+  void end_chunk();
 
-  /// Commits those that are due, and returns when the next will be.
+  /// Commits those that are due, and returns when the next will be. What was missed is not made up for.
   Nanos run_due(Nanos now);
 
  private:
@@ -28,12 +31,11 @@ class PeriodicEvents {
     Period period;  // Not set while the event is off.
     Nanos due = kNever;
     bool has_begun_chunk = false;
+
+    bool take_beginning() { return period.at_chunk_begin && !std::exchange(has_begun_chunk, true); }
   };
 
   std::vector<Schedule> schedules_;  // By row.
 };
-
-/// The next time after `now` in the series that `due` and `interval` give. What was missed is not made up for.
-inline Nanos next_due(Nanos due, Nanos interval, Nanos now) { return due + ((now - due) / interval + 1) * interval; }
 
 }  // namespace godwit::jfr

@@ -64,12 +64,11 @@ void commit_system_properties() {
 }
 
 void commit_gc_configuration() {
-  constexpr std::int64_t kNoPauseTarget = INT64_MIN;
   const bool collects = !options().use_epsilon_gc;
   commit<"jdk.GCConfiguration">(monotonic_now(), collects ? "Godwit Minor" : "N/A", collects ? "Godwit Major" : "N/A",
                                 /*parallelGCThreads=*/options().processors, std::max(options().processors / 4, 1U),
                                 /*usesDynamicGCThreads=*/true, /*isExplicitGCConcurrent=*/true, !options().explicit_gc,
-                                kNoPauseTarget, /*gcTimeRatio=*/0);
+                                /*pauseTarget=*/kNoValue, /*gcTimeRatio=*/0);
 }
 
 void commit_heap_configuration() {

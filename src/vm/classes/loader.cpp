@@ -157,13 +157,18 @@ Class* Loader::try_load(std::string_view name) {
   if (name.starts_with('[')) return try_load_array(name);
   if (Class* type = find_loaded(name)) return type;
   if (is_boot()) return load_boot_class(name);
+  const Nanos start = start_of<ClassDelegated>();
+  Class* type = nullptr;
   // The JDK's own loaders hand the boot loader's packages straight to it, so asking them would only cost time.
   if (state_->kind != LoaderKind::kUser) {
     const Package* package = boot().find_package(package_name_of(name));
     const bool is_delegated = package != nullptr && package->module.load()->is_named();
-    if (Class* type = is_delegated ? boot().try_load(name) : nullptr) return &record(*type);
+    if (is_delegated) type = boot().try_load(name);
   }
-  return ask_java_loader(name);
+  type = type != nullptr ? &record(*type) : ask_java_loader(name);
+  if (type != nullptr && type->loader != this)
+    publish([&] { return ClassDelegated{type, this, start, monotonic_now()}; });
+  return type;
 }
 
 Class* Loader::try_load_array(std::string_view name) {

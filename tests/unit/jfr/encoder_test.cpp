@@ -36,6 +36,20 @@ TEST(Encoder, EveryLengthOfNumberIsRight) {
   }
 }
 
+TEST(Encoder, NearNumbersAreEncodedLikeAnyOthers) {
+  Encoder near;
+  std::string expected;
+  NearNumbers numbers;
+  for (unsigned bits = 0; bits < 64; ++bits) {
+    for (const std::int64_t step : {-2, -1, 0, 1, 127, 128, 16383, 16384, 16385, 5}) {
+      const std::uint64_t value = (1ULL << bits) + step;
+      near.write(0, [&](ByteCursor& out) { numbers.put(value, out); });
+      expected += encoded(value);
+    }
+  }
+  EXPECT_EQ(near.bytes(), expected);
+}
+
 TEST(Encoder, ANegativeIntTakesFiveBytes) {
   Encoder out;
   out.int32(-1);
