@@ -25,18 +25,24 @@ class Sampler {
     // Of a thread that was busy before the sampler began, no more than has led up to this object.
     const std::uint64_t weight = std::min(own - std::exchange(counted, own), allocation.size + kLargestBuffer);
     const std::uint64_t position = allocated_ += weight;
-    if (position >= next_position_.load(std::memory_order_relaxed)) add(allocation, position);
+    if (position < next_position_.load(std::memory_order_relaxed)) return;
+    const Nanos start = monotonic_now();
+    add(allocation, position);
+    TurnedAway::note_timed(kEvent, start);
   }
 
   void open(std::size_t capacity) {
     const Locked locked(lock_);
     queue_ = SampleQueue<Sample>(capacity);
-    allocated_ = 0;
+    allocated_ = allocated_at_cycle_ = 0;
     update_next_position();
   }
 
   void drop_dead(const gc::CycleEnded& cycle) {
     const Locked locked(lock_);
+    const std::uint64_t allocated = allocated_;
+    const Nanos millis = std::max<Nanos>((cycle.end - std::exchange(last_cycle_end_, cycle.end)) / kNanosPerMilli, 1);
+    queue_.set_pace((allocated - std::exchange(allocated_at_cycle_, allocated)) / millis);
     tested_until_ = cycle.start;
     heap_used_ = cycle.after.used;
     if (is_reporting_) return;
@@ -108,6 +114,8 @@ class Sampler {
   Graveyard graveyard_ GW_GUARDED_BY(lock_);
   bool is_reporting_ GW_GUARDED_BY(lock_) = false;  // Samples neither come nor go meanwhile.
   Nanos tested_until_ GW_GUARDED_BY(lock_) = 0;     // An older sample has lived through a whole cycle.
+  std::uint64_t allocated_at_cycle_ GW_GUARDED_BY(lock_) = 0;
+  Nanos last_cycle_end_ GW_GUARDED_BY(lock_) = 0;
   std::size_t heap_used_ GW_GUARDED_BY(lock_) = 0;
 };
 

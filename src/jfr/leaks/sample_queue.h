@@ -26,9 +26,12 @@ class SampleQueue {
   std::uint64_t next_position() const {
     if (capacity_ == 0) return UINT64_MAX;
     const std::uint64_t last = entries_.empty() ? 0 : entries_.back().position;
-    const std::uint64_t gap = std::min(last_added_ / (capacity_ * kOversampling), kLongestGap);
+    const std::uint64_t gap = std::min(last_added_ / (capacity_ * kOversampling), longest_gap_);
     return std::max(last_added_ + gap, size() < capacity_ ? 0 : last + span_of(shortest_) + 1);
   }
+
+  /// Of a program that allocates very fast, no more than a sample in a millisecond is wanted in the long run.
+  void set_pace(std::uint64_t bytes_per_millisecond) { longest_gap_ = std::max(kLongestGap, bytes_per_millisecond); }
 
   void add(std::uint64_t position, std::unique_ptr<Sample> sample) {
     if (size() == capacity_) entries_.erase(entries_.begin() + shortest_);
@@ -59,8 +62,12 @@ class SampleQueue {
   void find_shortest() {
     shortest_ = 0;
     if (size() < capacity_) return;
-    for (std::size_t index = 1; index < size(); ++index) {
-      if (span_of(index) < span_of(shortest_)) shortest_ = index;
+    std::uint64_t least = UINT64_MAX;
+    for (std::size_t index = 0; index < size(); ++index) {
+      if (const std::uint64_t span = span_of(index); span < least) {
+        least = span;
+        shortest_ = index;
+      }
     }
   }
 
@@ -68,6 +75,7 @@ class SampleQueue {
   std::vector<Entry> entries_;  // Oldest first.
   std::size_t shortest_ = 0;    // While it is full.
   std::uint64_t last_added_ = 0;
+  std::uint64_t longest_gap_ = kLongestGap;
 };
 
 }  // namespace godwit::jfr
