@@ -4,17 +4,35 @@
 
 #include "classlib/jni/entry.h"
 #include "vm/objects/known.h"
-#include "vm/threads/java_thread.h"
 
 namespace godwit::jvmti {
 namespace {
+
+using vm::JavaStatus;
 
 struct Failure {
   jvmtiError error;
 };
 
-constinit vm::KnownClass thread_class{"java/lang/Thread"};
 constinit vm::KnownField<std::int32_t> virtual_state{"java/lang/VirtualThread", "state"};
+
+/// By the numbers of java.lang.VirtualThread.
+JavaStatus status_of_virtual(std::int32_t state) {
+  constexpr std::int32_t kSuspendedBit = 0x100;
+  switch (state & ~kSuspendedBit) {
+    case 0: return JavaStatus::kNew;
+    case 4:
+    case 5: return JavaStatus::kParked;
+    case 7:
+    case 8: return JavaStatus::kTimedParked;
+    case 12:
+    case 13: return JavaStatus::kBlocked;
+    case 16: return JavaStatus::kWaiting;
+    case 18: return JavaStatus::kTimedWaiting;
+    case 99: return JavaStatus::kTerminated;
+    default: return JavaStatus::kRunnable;
+  }
+}
 
 bool allows(When when, Phase phase) {
   switch (when) {
@@ -131,7 +149,7 @@ SomeObject::SomeObject(jobject reference) : Handle(classlib::object_of(reference
 
 JavaThread::JavaThread(jthread reference)
     : Handle(reference == nullptr ? Handle(vm::Thread::current().current_thread)
-                                  : instance_of(reference, thread_class.get(), JVMTI_ERROR_INVALID_THREAD)) {
+                                  : instance_of(reference, vm::known::thread_class.get(), JVMTI_ERROR_INVALID_THREAD)) {
   require(get() != nullptr, JVMTI_ERROR_UNATTACHED_THREAD);
 }
 
@@ -141,12 +159,14 @@ bool JavaThread::is_virtual() const { return vm::is_virtual_thread(get()); }
 
 bool JavaThread::is_current() const { return get() == vm::Thread::current().current_thread; }
 
+JavaStatus JavaThread::status() const {
+  return is_virtual() ? status_of_virtual(virtual_state.get(get())) : vm::status_of(get());
+}
+
 bool JavaThread::is_alive() const {
-  constexpr std::int32_t kNew = 0;
-  constexpr std::int32_t kTerminated = 99;
   if (!is_virtual()) return vm::known::thread_parker.get(get()) != nullptr;
-  const std::int32_t state = virtual_state.get(get());
-  return state != kNew && state != kTerminated;
+  const JavaStatus now = status();
+  return now != JavaStatus::kNew && now != JavaStatus::kTerminated;
 }
 
 LiveThread::LiveThread(jthread reference) : JavaThread(reference) { require(is_alive(), JVMTI_ERROR_THREAD_NOT_ALIVE); }

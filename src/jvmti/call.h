@@ -11,7 +11,7 @@
 
 #include "jvmti/env.h"
 #include "vm/classes/class.h"
-#include "vm/objects/handle.h"
+#include "vm/threads/java_thread.h"
 
 namespace godwit::jvmti {
 
@@ -95,6 +95,8 @@ struct JavaThread : vm::Handle {
   bool is_virtual() const;
   bool is_current() const;
   bool is_alive() const;
+  /// A virtual thread that blocks its carrier counts as runnable.
+  vm::JavaStatus status() const;
 };
 
 struct LiveThread : JavaThread {

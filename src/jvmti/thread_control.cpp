@@ -23,9 +23,6 @@ namespace {
 using vm::JavaStatus;
 using vm::Thread;
 
-constinit vm::KnownField<bool> thread_interrupted{"java/lang/Thread", "interrupted"};
-constinit vm::KnownField<std::int32_t> virtual_state{"java/lang/VirtualThread", "state"};
-
 struct Control {
   std::set<ThreadId> suspended_platform;
   bool suspends_all_virtual = false;
@@ -81,24 +78,6 @@ void discard(vm::CompiledCode& code) {
 }
 
 ThreadView view_of_platform(Thread& thread) { return {Frames(vm::FrameWalker::of_carrier(thread)), &thread}; }
-
-/// By the numbers of java.lang.VirtualThread, for one that is not running.
-JavaStatus status_of_virtual(std::int32_t state) {
-  constexpr std::int32_t kSuspendedBit = 0x100;
-  switch (state & ~kSuspendedBit) {
-    case 0: return JavaStatus::kNew;
-    case 4:
-    case 5: return JavaStatus::kParked;
-    case 7:
-    case 8: return JavaStatus::kTimedParked;
-    case 12:
-    case 13: return JavaStatus::kBlocked;
-    case 16: return JavaStatus::kWaiting;
-    case 18: return JavaStatus::kTimedWaiting;
-    case 99: return JavaStatus::kTerminated;
-    default: return JavaStatus::kRunnable;
-  }
-}
 
 }  // namespace
 
@@ -166,8 +145,7 @@ Found::Found(vm::Object* object) : root_(vm::heap().strong_roots().allocate(obje
 Found::~Found() { vm::heap().strong_roots().release(root_); }
 
 jint state_of(JavaThread thread, const ThreadView& view) {
-  JavaStatus status =
-      thread.is_virtual() ? status_of_virtual(virtual_state.get(thread.get())) : vm::status_of(thread.get());
+  JavaStatus status = thread.status();
   const bool is_carrier = !thread.is_virtual() && view.thread != nullptr && view.thread->virtual_thread_id != 0;
   if (thread.is_virtual() && status == JavaStatus::kRunnable && view.thread != nullptr) {
     status = vm::status_of(view.thread->carrier_thread);
@@ -180,7 +158,7 @@ jint state_of(JavaThread thread, const ThreadView& view) {
     state |= JVMTI_THREAD_STATE_IN_NATIVE;
   }
   if (is_suspended(thread)) state |= JVMTI_THREAD_STATE_SUSPENDED;
-  if (thread_interrupted.get(thread.get())) state |= JVMTI_THREAD_STATE_INTERRUPTED;
+  if (vm::known::thread_interrupted.get(thread.get())) state |= JVMTI_THREAD_STATE_INTERRUPTED;
   return state;
 }
 

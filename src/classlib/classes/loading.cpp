@@ -1,10 +1,10 @@
 // The JVM_* functions with which libjava finds and defines classes. It has already turned dots in names to slashes.
 #include "classlib/jni/entry.h"
+#include "classlib/reflection/objects.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/loading/boot_path.h"
 #include "vm/classes/resolution.h"
-#include "vm/objects/strings.h"
 
 namespace godwit::classlib {
 namespace {
@@ -44,8 +44,7 @@ GW_EXPORT jclass JVM_FindClassFromCaller(JNIEnv*, const char* name, jboolean ini
 
 GW_EXPORT jclass JVM_FindLoadedClass(JNIEnv*, jobject loader, jstring java_name) {
   return enter_vm([&] {
-    std::string name = vm::utf8_of(vm::require_non_null(object_of(java_name)));
-    std::replace(name.begin(), name.end(), '.', '/');
+    const std::string name = internal_name_of(object_of(java_name));
     return mirror_or_null(Loader::of(object_of(loader)).find_loaded(name));
   });
 }

@@ -1,9 +1,8 @@
 // The JVM_* functions with which the module system tells the VM of modules, and asks about the boot loader's packages.
 #include "base/text.h"
 #include "classlib/jni/entry.h"
+#include "classlib/reflection/objects.h"
 #include "vm/classes/module.h"
-#include "vm/objects/allocation.h"
-#include "vm/objects/known.h"
 #include "vm/objects/strings.h"
 
 namespace godwit::classlib {
@@ -16,12 +15,6 @@ using vm::Package;
 
 std::string text_or_empty(jstring string) { return string == nullptr ? "" : vm::utf8_of(object_of(string)); }
 
-std::string package_name(Object* dotted_name) {
-  std::string name = vm::utf8_of(vm::require_non_null(dotted_name));
-  std::replace(name.begin(), name.end(), '.', '/');
-  return name;
-}
-
 Module& module_of(jobject module) { return Module::of(vm::require_non_null(object_of(module))); }
 
 /// Runs `add` with the module and its package, unless the module exports everything anyway.
@@ -29,7 +22,7 @@ void add_export(jobject from, jstring java_package, FunctionRef<void(Module&, co
   enter_vm([&] {
     Module& module = module_of(from);
     if (!module.is_named() || module.is_open) return;
-    const std::string name = package_name(object_of(java_package));
+    const std::string name = internal_name_of(object_of(java_package));
     const Package* package = module.loader->find_package(name);
     if (package == nullptr || package->module != &module) {
       vm::throw_new(vm::errors::kIllegalArgument, format("Package {} not found in from_module {}", name, module.name));
@@ -46,7 +39,7 @@ GW_EXPORT void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, jstri
     std::vector<std::string> packages;
     if (java_packages != nullptr) {
       for (gc::Slot& name : handle_of(java_packages).array()->elements<gc::Slot>()) {
-        packages.push_back(package_name(name.load()));
+        packages.push_back(internal_name_of(name.load()));
       }
     }
     vm::define_module({.object = vm::require_non_null(object_of(module)),
@@ -82,7 +75,7 @@ GW_EXPORT void JVM_AddModuleExportsToAllUnnamed(JNIEnv*, jobject from, jstring p
 /// Where the boot loader found the package, or null if it has loaded no class of it.
 GW_EXPORT jstring JVM_GetSystemPackage(JNIEnv*, jstring name) {
   return enter_vm([&]() -> Object* {
-    const Package* package = Loader::boot().find_package(package_name(object_of(name)));
+    const Package* package = Loader::boot().find_package(internal_name_of(object_of(name)));
     if (package == nullptr || package->boot_source == nullptr) return nullptr;
     const Module& module = *package->module;
     return vm::make_string(module.is_named() ? std::string_view(module.location) : package->boot_source.load());
@@ -93,12 +86,8 @@ GW_EXPORT jobjectArray JVM_GetSystemPackages(JNIEnv*) {
   return enter_vm([] {
     std::vector<Package*> packages = Loader::boot().packages();
     std::erase_if(packages, [](const Package* package) { return package->boot_source == nullptr; });
-    const vm::Handle names(vm::allocate_array(vm::known::string_class.get().array_class(), packages.size()));
-    for (std::size_t i = 0; i < packages.size(); ++i) {
-      Object* name = vm::make_string(packages[i]->name);
-      names.array()->elements<gc::Slot>()[i].store(name);
-    }
-    return names.get();
+    return map_to_array(vm::known::string_class, packages,
+                        [](const Package* each) { return vm::make_string(each->name); });
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "classlib/reflection/members.h"
-#include "vm/code/builtins.h"
+#include "classlib/system/registration.h"
 #include "vm/invoke/member_name.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/boxing.h"
@@ -19,8 +19,6 @@ constinit vm::KnownField<Object*> call_site_target{"java/lang/invoke/CallSite", 
 
 /// In a Lookup's modes. The trusted lookup has it too.
 constexpr std::int32_t kUnconditionalMode = 0x20;
-
-void do_nothing() {}
 
 void init(Handle member_name, Object* reflected) {
   if (vm::Class::of(reflected).name == "java/lang/reflect/Field") {
@@ -73,9 +71,6 @@ void copy_out_bootstrap_arguments() {
   vm::throw_new(vm::errors::kInternal, "the VM passes all of a bootstrap method's arguments at once");
 }
 
-/// The class library compares its constants with as many of the VM's as this names, which is none.
-std::int32_t named_constant() { return 0; }
-
 /// Bytecode never reaches the declared body of a signature-polymorphic method. Reflection and JNI do.
 Word refuse_method_handle_call(vm::Method& method, const Word* /*arguments*/) {
   vm::throw_new(vm::errors::kUnsupportedOperation,
@@ -103,22 +98,21 @@ constexpr std::array kAccessModes = {
 }  // namespace
 
 void register_invoke_builtins() {
-  const auto add = [](std::string_view name, vm::NativeBody body) {
-    vm::register_builtin("java/lang/invoke/MethodHandleNatives", name, {}, body);
-  };
-  add("registerNatives", vm::kBuiltin<do_nothing>);
-  add("init", vm::kBuiltin<init>);
-  add("expand", vm::kBuiltin<vm::expand_member_name>);
-  add("resolve", vm::kBuiltin<resolve>);
-  add("objectFieldOffset", vm::kBuiltin<field_offset>);
-  add("staticFieldOffset", vm::kBuiltin<field_offset>);
-  add("staticFieldBase", vm::kBuiltin<static_field_base>);
-  add("getMemberVMInfo", vm::kBuiltin<member_info>);
-  add("setCallSiteTargetNormal", vm::kBuiltin<set_target>);
-  add("setCallSiteTargetVolatile", vm::kBuiltin<set_target_volatile>);
-  add("copyOutBootstrapArguments", vm::kBuiltin<copy_out_bootstrap_arguments>);
-  add("getNamedCon", vm::kBuiltin<named_constant>);
-
+  register_builtins("java/lang/invoke/MethodHandleNatives",
+                    {
+                        {"registerNatives", do_nothing},
+                        {"init", vm::kBuiltin<init>},
+                        {"expand", vm::kBuiltin<vm::expand_member_name>},
+                        {"resolve", vm::kBuiltin<resolve>},
+                        {"objectFieldOffset", vm::kBuiltin<field_offset>},
+                        {"staticFieldOffset", vm::kBuiltin<field_offset>},
+                        {"staticFieldBase", vm::kBuiltin<static_field_base>},
+                        {"getMemberVMInfo", vm::kBuiltin<member_info>},
+                        {"setCallSiteTargetNormal", vm::kBuiltin<set_target>},
+                        {"setCallSiteTargetVolatile", vm::kBuiltin<set_target_volatile>},
+                        {"copyOutBootstrapArguments", vm::kBuiltin<copy_out_bootstrap_arguments>},
+                        {"getNamedCon", do_nothing},  // No constants to compare with the library's.
+                    });
   for (const char* name : {"invoke", "invokeExact"}) {
     vm::register_builtin("java/lang/invoke/MethodHandle", name, {}, refuse_method_handle_call);
   }

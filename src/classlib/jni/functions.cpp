@@ -29,8 +29,8 @@ FunctionTable make_function_table() {
 
 }  // namespace
 
-const FunctionTable& function_table() {
-  static const FunctionTable table = make_function_table();
+FunctionTable& function_table() {
+  static FunctionTable table = make_function_table();
   return table;
 }
 

@@ -1,4 +1,4 @@
-// The table of JNI functions. Each family is in a file of its own, and is one template where JNI has a function per
+// The table of JNI functions. Each family is a file of table/, and is one template where JNI has a function per
 // type.
 #pragma once
 
@@ -20,7 +20,8 @@ namespace godwit::classlib {
 
 using FunctionTable = JNINativeInterface_;
 
-const FunctionTable& function_table();
+/// One for all threads. An agent may replace its entries.
+FunctionTable& function_table();
 
 void add_array_functions(FunctionTable& table);
 void add_call_functions(FunctionTable& table);

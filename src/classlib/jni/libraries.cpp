@@ -49,8 +49,7 @@ void* open_libjava() {
 void* find_in_libjava(const std::string& symbol) {
   // The dynamic linker's lock may be held by a library's constructor, for any length of time.
   const vm::NativeScope native;
-  static void* const library = open_libjava();
-  return dlsym(library, symbol.c_str());
+  return dlsym(libjava(), symbol.c_str());
 }
 
 void* find_through_loader(const vm::Method& method, const std::string& symbol) {
@@ -93,6 +92,11 @@ void* find_function(const vm::Method& method) {
 
 }  // namespace
 
+void* libjava() {
+  static void* const library = open_libjava();
+  return library;
+}
+
 void* bind_native_method(vm::Method& method) {
   const vm::HandleScope scope;
   return bind_native_method(method, find_function(method));
@@ -124,7 +128,7 @@ GW_EXPORT void* JVM_LoadLibrary(const char* path, jboolean throws) {
   void* library = dlopen(path, RTLD_LAZY);
   if (library == nullptr && throws != JNI_FALSE) {
     const std::string message = format("{}: {}", path, dlerror());
-    enter_vm([&] { vm::throw_new(vm::errors::kUnsatisfiedLink, message); });
+    enter_vm([&] { vm::throw_new(vm::errors::kUnsatisfiedLink, vm::from_standard_utf8(message)); });
   }
   return library;
 }

@@ -7,6 +7,9 @@
 
 namespace godwit::classlib {
 
+/// As `dlopen` gives it. The caller is in native code.
+void* libjava();
+
 /// Finds the function by its name and remembers it in `jni_function`, or throws UnsatisfiedLinkError. A safepoint.
 void* bind_native_method(vm::Method& method);
 

@@ -1,10 +1,10 @@
 // HotSpotDiagnosticMXBean's flags, which are read-only here, and the bean that runs jcmd's commands.
 #include <algorithm>
 
+#include "classlib/dumps/heap_dump.h"
 #include "classlib/management/beans.h"
 #include "classlib/reflection/objects.h"
 #include "classlib/service/about_vm.h"
-#include "classlib/service/heap_dump.h"
 #include "classlib/system/registration.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/diagnostic_commands.h"
@@ -23,8 +23,6 @@ using vm::Object;
 constexpr std::string_view kFlag = "com/sun/management/internal/Flag";
 constexpr std::string_view kCommandInfo = "com/sun/management/internal/DiagnosticCommandInfo";
 
-Handle text(std::string_view value) { return Handle(vm::make_string(value)); }
-
 Object* make_flag(const Flag& flag) {
   static constinit KnownMethod new_flag{
       kFlag, "<init>", "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V"};
@@ -35,8 +33,8 @@ Object* make_flag(const Flag& flag) {
   const bool* is_on = std::get_if<bool>(&flag.value);
   const Handle value =
       is_on != nullptr ? box_boolean.call<Handle>(*is_on) : box_long.call<Handle>(std::get<std::int64_t>(flag.value));
-  const auto origin = origin_named.call<Handle>(text(flag.is_on_command_line() ? "VM_CREATION" : "DEFAULT"));
-  return new_flag.construct(text(flag.name), value, false, true, origin).get();
+  const auto origin = origin_named.call<Handle>(make_text(flag.is_on_command_line() ? "VM_CREATION" : "DEFAULT"));
+  return new_flag.construct(make_text(flag.name), value, false, true, origin).get();
 }
 
 std::int32_t flag_count() { return static_cast<std::int32_t>(flags().size()); }
@@ -85,20 +83,21 @@ Object* command_infos() {
     const std::size_t end = std::min(command.summary.find('\n'), command.summary.size());
     const Handle arguments = new_list.construct();
     if (end != command.summary.size()) {
-      add.call(arguments, new_argument.construct(text("arguments"), text(command.summary.substr(end + 1)),
-                                                 text("STRING SET"), nullptr, false, false, true, 0));
+      add.call(arguments, new_argument.construct(make_text("arguments"), make_text(command.summary.substr(end + 1)),
+                                                 make_text("STRING SET"), nullptr, false, false, true, 0));
     }
     return new_info
-        .construct(text(command.name), text(command.summary.substr(0, end)), text("Unknown"), true, arguments)
+        .construct(make_text(command.name), make_text(command.summary.substr(0, end)), make_text("Unknown"), true,
+                   arguments)
         .get();
   });
 }
 
 Object* execute_command(Object* /*bean*/, Object* line) {
   try {
-    return vm::make_string(vm::from_standard_utf8(vm::run_command(vm::to_standard_utf8(vm::utf8_of(line)))));
+    return make_text(vm::run_command(vm::to_standard_utf8(vm::utf8_of(line)))).get();
   } catch (const std::runtime_error& error) {
-    vm::throw_new(vm::errors::kIllegalArgument, error.what());
+    vm::throw_new(vm::errors::kIllegalArgument, vm::from_standard_utf8(error.what()));
   }
 }
 

@@ -48,8 +48,6 @@ constinit KnownMethod all_managers{kMemory, "getMemoryManagers", "()[Ljava/lang/
 constinit KnownField<Object*> pool_name{kPool, "name"};
 constinit KnownField<Object*> manager_name{kManager, "name"};
 
-Handle text(std::string_view value) { return Handle(vm::make_string(value)); }
-
 Object* element_of(KnownMethod& list, std::size_t index) {
   return list.call<vm::Array*>()->elements<gc::Slot>()[index].load();
 }
@@ -68,7 +66,7 @@ Object* make_pools() {
   return map_to_array(pool_interface, kPools, [](Pool pool) {
     const std::int64_t threshold = pool == Pool::kHeap ? 0 : -1;  // -1 says that it has none.
     return KnownMethod(kPool, "<init>", "(Ljava/lang/String;ZJJ)V")
-        .construct(text(kPoolNames[static_cast<std::size_t>(pool)]), pool == Pool::kHeap, threshold, threshold)
+        .construct(make_text(kPoolNames[static_cast<std::size_t>(pool)]), pool == Pool::kHeap, threshold, threshold)
         .get();
   });
 }
@@ -78,7 +76,7 @@ Object* make_managers() {
   return make_array(manager_interface.get(), kManagerNames.size(), [&](std::size_t index) {
     KnownMethod constructor(kPoolOfManager[index] == Pool::kHeap ? collector : kManager, "<init>",
                             "(Ljava/lang/String;)V");
-    return constructor.construct(text(kManagerNames[index])).get();
+    return constructor.construct(make_text(kManagerNames[index])).get();
   });
 }
 
@@ -201,8 +199,8 @@ void announce(const Collection& collection) {
   const std::string_view action = cycle.name == kCollectorNames[0] ? "end of minor GC" : "end of major GC";
   KnownMethod(kFullCollector, "createGCNotification",
               "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V")
-      .call(collector, (start_wall_time() + cycle.end - start_time()) / kNanosPerMilli, text(cycle.name), text(action),
-            text(cycle.cause), Handle(make_info(builder, collection)));
+      .call(collector, (start_wall_time() + cycle.end - start_time()) / kNanosPerMilli, make_text(cycle.name),
+            make_text(action), make_text(cycle.cause), Handle(make_info(builder, collection)));
 }
 
 void send_notifications() {

@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "base/hash_map.h"
+#include "classlib/dumps/thread_reports.h"
 #include "classlib/management/beans.h"
 #include "classlib/reflection/objects.h"
 #include "classlib/reflection/stack_trace.h"
-#include "classlib/service/thread_reports.h"
 #include "classlib/system/registration.h"
 #include "vm/events.h"
 #include "vm/objects/allocation.h"
@@ -20,7 +20,6 @@ using vm::kBuiltin;
 using vm::Object;
 using vm::Thread;
 
-constinit vm::KnownClass thread_class{"java/lang/Thread"};
 constinit vm::KnownClass info_class{"java/lang/management/ThreadInfo"};
 constinit vm::KnownMethod new_info{
     "java/lang/management/ThreadInfo", "<init>",
@@ -172,7 +171,7 @@ Object* deadlocked_threads() {
   for (const Deadlock& ring : find_deadlocks(reports, kWithSynchronizers))
     all.insert(all.end(), ring.begin(), ring.end());
   if (all.empty()) return nullptr;
-  return map_to_array(thread_class, all, [](const ThreadReport* report) { return report->thread.get(); });
+  return map_to_array(vm::known::thread_class, all, [](const ThreadReport* report) { return report->thread.get(); });
 }
 
 }  // namespace

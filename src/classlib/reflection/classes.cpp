@@ -7,6 +7,7 @@
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/objects.h"
 #include "vm/classes/resolution.h"
+#include "vm/classfile/parser.h"
 #include "vm/objects/strings.h"
 
 namespace godwit::classlib {
@@ -18,7 +19,6 @@ using vm::InnerClass;
 using vm::Object;
 
 constexpr vm::ErrorName kVirtualMachineError{"java/lang/VirtualMachineError"};
-constexpr jint kNewestClassFileVersion = 69;
 
 constinit vm::KnownField<Object*> mirror_name{"java/lang/Class", "name"};
 
@@ -110,7 +110,7 @@ GW_EXPORT jboolean JVM_IsRecord(JNIEnv*, jclass type) {
 GW_EXPORT jint JVM_GetClassFileVersion(JNIEnv*, jclass type) {
   return enter_vm([&] {
     const ClassFile* file = class_of(type).file;
-    return file == nullptr ? kNewestClassFileVersion : file->minor_version << 16U | file->major_version;
+    return file == nullptr ? vm::kNewestClassVersion : file->minor_version << 16U | file->major_version;
   });
 }
 

@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include "vm/classfile/modified_utf8.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 
 namespace godwit::classlib {
+namespace {
+
+constinit vm::KnownMethod new_direct_buffer{"java/nio/DirectByteBuffer", "<init>", "(JJ)V"};
+constinit vm::KnownField<char*> buffer_address{"java/nio/Buffer", "address"};
+constinit vm::KnownField<std::uint32_t> buffer_capacity{"java/nio/Buffer", "capacity"};
+
+}  // namespace
 
 vm::Object* make_array(vm::Class& component, std::size_t length, FunctionRef<vm::Object*(std::size_t)> make_element) {
   const vm::Handle array(vm::allocate_array(component.array_class(), static_cast<std::int32_t>(length)));
@@ -20,6 +28,20 @@ vm::Object* make_array(vm::Class& component, std::size_t length, FunctionRef<vm:
 
 vm::Object* make_class_array(std::span<vm::Class* const> classes) {
   return map_to_array(vm::known::class_class, classes, [](const vm::Class* type) { return type->mirror(); });
+}
+
+vm::Handle make_text(std::string_view text) { return vm::Handle(vm::make_string(vm::from_standard_utf8(text))); }
+
+vm::Object* make_direct_buffer(void* memory, std::int64_t size) {
+  return new_direct_buffer.construct(address_of(memory), size).get();
+}
+
+std::span<char> memory_of(vm::Object* buffer) { return {buffer_address.get(buffer), buffer_capacity.get(buffer)}; }
+
+std::string internal_name_of(vm::Object* dotted_name) {
+  std::string name = vm::utf8_of(vm::require_non_null(dotted_name));
+  std::ranges::replace(name, '.', '/');
+  return name;
 }
 
 vm::Object* make_attribute_bytes(vm::Bytes attribute) {

@@ -1,4 +1,4 @@
-// Arrays and strings made from a class file's data. Each of these may reach a safepoint and throw JavaException.
+// Arrays, strings and buffers made from the VM's data. Each of these may reach a safepoint and throw JavaException.
 #pragma once
 
 #include <iterator>
@@ -18,6 +18,16 @@ vm::Object* map_to_array(vm::KnownClass& component, const Range& items, MakeElem
 }
 
 vm::Object* make_class_array(std::span<vm::Class* const> classes);
+
+/// A string of text that may come from outside the VM, and so be in standard UTF-8.
+vm::Handle make_text(std::string_view text);
+
+vm::Object* make_direct_buffer(void* memory, std::int64_t size);
+/// The memory of a direct buffer. No safepoint.
+std::span<char> memory_of(vm::Object* buffer);
+
+/// The name of a class or a package, from a string with dots to the form with slashes.
+std::string internal_name_of(vm::Object* dotted_name);
 
 /// Null for an absent attribute.
 vm::Object* make_attribute_bytes(vm::Bytes attribute);

@@ -10,10 +10,10 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "classlib/dumps/heap_dump.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach_request.h"
 #include "classlib/service/commands.h"
-#include "classlib/service/heap_dump.h"
 #include "classlib/service/temporary_file.h"
 #include "vm/diagnostic_commands.h"
 #include "vm/objects/backtrace.h"

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "classlib/reflection/objects.h"
 #include "classlib/service/command_arguments.h"
 #include "classlib/service/commands.h"
 #include "vm/classfile/modified_utf8.h"
@@ -14,14 +15,11 @@
 namespace godwit::classlib {
 namespace {
 
-using vm::Handle;
 using vm::KnownMethod;
 using vm::Object;
 
 constexpr std::string_view kVirtualThreadCommands = "jdk/internal/vm/JcmdVThreadCommands";
 constexpr std::string_view kAgentPrefix = "com.sun.management.";
-
-Handle string_of(std::string_view text) { return Handle(vm::make_string(vm::from_standard_utf8(text))); }
 
 std::string dump_threads_to_file(std::string_view text) {
   Arguments arguments(text);
@@ -32,7 +30,7 @@ std::string dump_threads_to_file(std::string_view text) {
   arguments.finish();
   KnownMethod dump("jdk/internal/vm/ThreadDumper", as_json ? "dumpThreadsToJson" : "dumpThreads",
                    "(Ljava/lang/String;Z)[B");
-  return text_in(dump.call<Object*>(string_of(path), overwrites));
+  return text_in(dump.call<Object*>(make_text(path), overwrites));
 }
 
 std::string describe_scheduler() {
@@ -45,7 +43,7 @@ std::string describe_pollers() {
 template <typename Result = void, typename... Args>
 Result call_agent(std::string_view name, std::string_view descriptor, Args... arguments) {
   KnownMethod("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;")
-      .call(string_of("jdk.management.agent"));
+      .call(make_text("jdk.management.agent"));
   return KnownMethod("jdk/internal/agent/Agent", name, descriptor).call<Result>(arguments...);
 }
 
@@ -59,7 +57,7 @@ std::string start_remote_agent(std::string_view text) {
   for (const std::string& setting : Arguments(text).take_rest()) {
     properties += format("{}{}{}", properties.empty() ? "" : ",", kAgentPrefix, setting);
   }
-  call_agent("startRemoteManagementAgent", "(Ljava/lang/String;)V", string_of(properties));
+  call_agent("startRemoteManagementAgent", "(Ljava/lang/String;)V", make_text(properties));
   return "";
 }
 

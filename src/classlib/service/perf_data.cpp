@@ -12,11 +12,11 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "classlib/reflection/objects.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/temporary_file.h"
 #include "classlib/system/registration.h"
 #include "vm/objects/exceptions.h"
-#include "vm/objects/known.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::classlib {
@@ -121,10 +121,6 @@ void remove_stale_files(const std::string& folder) {
 TemporaryFile own_file;
 Descriptor own_lock;
 
-constinit vm::KnownMethod new_direct_buffer{"java/nio/DirectByteBuffer", "<init>", "(JJ)V"};
-constinit vm::KnownField<void*> buffer_address{"java/nio/Buffer", "address"};
-constinit vm::KnownField<std::int32_t> buffer_capacity{"java/nio/Buffer", "capacity"};
-
 /// Empty if there is none.
 std::span<char> map_file_of(pid_t pid) {
   const vm::BlockedScope blocked;
@@ -143,11 +139,12 @@ std::span<char> map_file_of(pid_t pid) {
 vm::Object* attach(vm::Object* /*perf*/, std::int32_t pid) {
   const std::span<char> file = map_file_of(pid == 0 ? getpid() : pid);
   if (file.empty()) vm::throw_new(vm::errors::kIllegalArgument, "Process not found");
-  return new_direct_buffer.construct(address_of(file.data()), file.size()).get();
+  return make_direct_buffer(file.data(), std::ssize(file));
 }
 
 void detach(vm::Object* /*perf*/, vm::Object* buffer) {
-  munmap(buffer_address.get(buffer), buffer_capacity.get(buffer));
+  const std::span<char> file = memory_of(buffer);
+  munmap(file.data(), file.size());
 }
 
 }  // namespace

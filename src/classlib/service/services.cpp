@@ -2,19 +2,18 @@
 
 #include "base/options.h"
 #include "base/process.h"
+#include "classlib/dumps/full_heap.h"
+#include "classlib/dumps/thread_dump.h"
+#include "classlib/dumps/thread_snapshot.h"
+#include "classlib/reflection/objects.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach.h"
 #include "classlib/service/commands.h"
-#include "classlib/service/full_heap.h"
 #include "classlib/service/library_commands.h"
 #include "classlib/service/perf_data.h"
-#include "classlib/service/thread_dump.h"
-#include "classlib/service/thread_snapshot.h"
 #include "classlib/system/registration.h"
 #include "vm/events.h"
 #include "vm/hooks.h"
-#include "vm/objects/known.h"
-#include "vm/objects/strings.h"
 
 namespace godwit::classlib {
 namespace {
@@ -24,7 +23,7 @@ constinit vm::KnownMethod set_property{"java/util/Properties", "setProperty",
 
 vm::Object* add_agent_properties(vm::Handle properties) {
   const auto add = [&](std::string_view key, std::string_view value) {
-    set_property.call(properties, vm::Handle(vm::make_string(key)), vm::Handle(vm::make_string(value)));
+    set_property.call(properties, make_text(key), make_text(value));
   };
   add("sun.java.command", launch_property("sun.java.command"));
   add("sun.jvm.args", vm_arguments());

@@ -47,8 +47,6 @@ GW_NOT_IMPLEMENTED(JVM_LogLambdaFormInvoker)
 GW_NOT_IMPLEMENTED(JVM_LookupLambdaProxyClassFromArchive)
 GW_NOT_IMPLEMENTED(JVM_RegisterLambdaProxyClassForArchiving)
 
-// Agents.
-
 // For libverify, which Godwit never loads.
 GW_NOT_IMPLEMENTED(JVM_FindClassFromClass)
 GW_NOT_IMPLEMENTED(JVM_GetCPClassNameUTF)

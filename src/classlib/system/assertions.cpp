@@ -1,10 +1,11 @@
 // What -ea, -da and -esa mean for a class.
+#include <algorithm>
+
 #include "base/options.h"
 #include "classlib/jni/entry.h"
+#include "classlib/reflection/objects.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/allocation.h"
-#include "vm/objects/known.h"
-#include "vm/objects/strings.h"
 
 namespace godwit::classlib {
 namespace {
@@ -40,14 +41,10 @@ bool has_assertions(const vm::Class& type) {
 void list_rules(Handle directives, bool of_packages, ArrayField& names_field, ArrayField& verdicts_field) {
   std::vector<AssertionRule> rules = options().assertion_rules;
   std::erase_if(rules, [&](const AssertionRule& rule) { return rule.is_package != of_packages; });
-  const auto count = static_cast<std::int32_t>(rules.size());
-  const Handle names(vm::allocate_array(vm::known::string_class.get().array_class(), count));
-  const Handle verdicts(vm::allocate_array(vm::Type::kBoolean, count));
-  for (std::int32_t index = 0; index < count; ++index) {
-    vm::Object* name = vm::make_string(rules[index].name);
-    names.array()->elements<gc::Slot>()[index].store(name);
-    verdicts.array()->elements<bool>()[index] = rules[index].enabled;
-  }
+  const Handle names(map_to_array(vm::known::string_class, rules,
+                                  [](const AssertionRule& rule) { return make_text(rule.name).get(); }));
+  const Handle verdicts(vm::allocate_array(vm::Type::kBoolean, names.array()->length));
+  std::ranges::transform(rules, verdicts.array()->elements<bool>().begin(), &AssertionRule::enabled);
   names_field.set(directives.get(), names.get());
   verdicts_field.set(directives.get(), verdicts.get());
 }

@@ -9,14 +9,15 @@
 #include "base/options.h"
 #include "base/process.h"
 #include "classlib/jni/entry.h"
+#include "classlib/jni/libraries.h"
 
 namespace godwit::classlib {
 namespace {
 
 /// The command line is in the locale's encoding, which libjava knows how to read.
 jobjectArray make_platform_strings(JNIEnv* env, const std::vector<std::string>& texts) {
-  static const auto decode = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(
-      dlsym(dlopen((options().java_home + "/lib/libjava.so").c_str(), RTLD_LAZY), "JNU_NewStringPlatform"));
+  static const auto decode =
+      reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(dlsym(libjava(), "JNU_NewStringPlatform"));
   GW_CHECK(decode != nullptr);
   jobjectArray array =
       env->NewObjectArray(static_cast<jsize>(texts.size()), env->FindClass("java/lang/String"), nullptr);

@@ -1,4 +1,4 @@
-// How the files of this folder list their builtins.
+// How this layer lists its builtins.
 #pragma once
 
 #include <initializer_list>

@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/process.h"
 #include "classlib/jni/entry.h"
+#include "classlib/reflection/objects.h"
 #include "classlib/system/registration.h"
 #include "vm/classes/loader.h"
 #include "vm/events.h"
@@ -21,7 +22,6 @@ using vm::kBuiltin;
 using vm::Object;
 
 constinit vm::KnownField<Object*> referent{"java/lang/ref/Reference", "referent"};
-constinit vm::KnownMethod new_direct_buffer{"java/nio/DirectByteBuffer", "<init>", "(JJ)V"};
 
 std::int32_t available_processors() { return static_cast<std::int32_t>(options().processors); }
 std::size_t max_memory() { return heap().max_size(); }
@@ -74,7 +74,7 @@ bool is_preview_enabled() { return options().enable_preview; }
 Object* make_counter(std::span<const char> initial, std::int64_t size) {
   auto* memory = new char[size]{};
   std::copy_n(initial.begin(), std::min<std::size_t>(initial.size(), size), memory);
-  return new_direct_buffer.construct(address_of(memory), size).get();
+  return make_direct_buffer(memory, size);
 }
 
 Object* create_long(Object* /*perf*/, Object* /*name*/, std::int32_t /*variability*/, std::int32_t /*units*/,

@@ -3,12 +3,12 @@
 
 #include "base/hash_map.h"
 #include "classlib/jni/entry.h"
+#include "classlib/reflection/objects.h"
 #include "classlib/reflection/stack_trace.h"
 #include "classlib/system/continuations.h"
 #include "classlib/system/registration.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/frames/stack_walker.h"
-#include "vm/objects/allocation.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/monitors.h"
@@ -23,7 +23,6 @@ using vm::kBuiltin;
 using vm::Object;
 using vm::Thread;
 
-constinit vm::KnownClass thread_class{"java/lang/Thread"};
 constinit vm::KnownClass element_class{"java/lang/StackTraceElement"};
 
 void notify(Object* object) { vm::monitor_notify(object, false); }
@@ -65,12 +64,7 @@ Object* find_scoped_value_bindings() {
 }
 
 Object* platform_threads() {
-  const std::vector<Handle> threads = vm::live_java_threads();
-  vm::Array* array = vm::allocate_array(thread_class.get().array_class(), static_cast<std::int32_t>(threads.size()));
-  for (std::size_t index = 0; index < threads.size(); ++index) {
-    array->elements<gc::Slot>()[index].store(threads[index].get());
-  }
-  return array;
+  return map_to_array(vm::known::thread_class, vm::live_java_threads(), [](Handle thread) { return thread.get(); });
 }
 
 /// By Java id.
@@ -103,21 +97,14 @@ Object* stack_trace_of(Object* thread) {
 }
 
 Object* stack_traces_of(Handle threads) {
-  const std::int32_t count = threads.array()->length;
-  const auto id_at = [&](std::int32_t index) {
-    return vm::known::thread_id.get(threads.array()->elements<gc::Slot>()[index].load());
-  };
+  std::vector<std::int64_t> ids;
+  for (gc::Slot& thread : threads.array()->elements<gc::Slot>()) ids.push_back(vm::known::thread_id.get(thread.load()));
   const vm::ClassesHeld held;
   Traces traces;
-  for (std::int32_t index = 0; index < count; ++index) traces.try_emplace(id_at(index));
+  for (const std::int64_t id : ids) traces.try_emplace(id);
   take_traces(traces);
-  const Handle result(vm::allocate_array(element_class.get().array_class().array_class(), count));
-  for (std::int32_t index = 0; index < count; ++index) {
-    const vm::HandleScope scope;
-    Object* elements = make_stack_trace_elements(traces.at(id_at(index)));
-    result.array()->elements<gc::Slot>()[index].store(elements);
-  }
-  return result.get();
+  return make_array(element_class.get().array_class(), ids.size(),
+                    [&](std::size_t index) { return make_stack_trace_elements(traces.at(ids[index])); });
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/allocator.h"
 #include "base/mutex.h"
 #include "classlib/reflection/members.h"
+#include "classlib/reflection/objects.h"
 #include "classlib/system/registration.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
@@ -119,8 +120,7 @@ Object* define_class(Unsafe, Object* name, vm::Array* data, std::int32_t offset,
   if (offset < 0 || length < 0 || offset > data->length - length) vm::throw_new(vm::errors::kArrayIndex);
   const auto source = data->elements<std::uint8_t>().subspan(offset, length);
   const std::vector<std::uint8_t> bytes(source.begin(), source.end());
-  std::string internal_name = name == nullptr ? "" : vm::utf8_of(name);
-  std::replace(internal_name.begin(), internal_name.end(), '.', '/');
+  const std::string internal_name = name == nullptr ? "" : internal_name_of(name);
   return vm::Loader::of(loader)
       .define({.name = internal_name, .bytes = bytes, .protection_domain = protection_domain})
       .mirror();

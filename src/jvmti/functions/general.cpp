@@ -1,9 +1,9 @@
 // Memory, the environment itself, properties, timers and extensions.
 #include <cstdlib>
-#include <ctime>
 
 #include "base/options.h"
 #include "base/process.h"
+#include "classlib/dumps/thread_reports.h"
 #include "classlib/jni/functions.h"
 #include "jvmti/call.h"
 #include "jvmti/events/events.h"
@@ -121,12 +121,6 @@ void get_timer_info(Call&, jvmtiTimerInfo& info) {
   info.kind = kKind;
 }
 
-jlong read_clock(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return time.tv_sec * kNanosPerSecond + time.tv_nsec;
-}
-
 void get_time(Call&, jlong& nanos) { nanos = monotonic_now(); }
 
 void get_own_cpu_time(Call&, jlong& nanos) {
@@ -136,11 +130,8 @@ void get_own_cpu_time(Call&, jlong& nanos) {
 
 void get_cpu_time(Call&, LiveThread thread, jlong& nanos) {
   require(!thread.is_virtual(), JVMTI_ERROR_UNSUPPORTED_OPERATION);
-  visit_thread(thread, [&](ThreadView& view) {
-    clockid_t clock{};
-    nanos =
-        view.thread != nullptr && pthread_getcpuclockid(view.thread->os_thread, &clock) == 0 ? read_clock(clock) : 0;
-  });
+  visit_thread(thread,
+               [&](ThreadView& view) { nanos = view.thread == nullptr ? 0 : classlib::cpu_time_of(*view.thread); });
 }
 
 // JNI's table is one for all threads, and is changed in place.
@@ -152,7 +143,7 @@ void get_jni_table(Call& call, jniNativeInterface*& table) {
 
 void set_jni_table(Call&, const jniNativeInterface& table) {
   constexpr std::size_t kEntries = sizeof(table) / sizeof(void*);
-  auto* entries = reinterpret_cast<void**>(const_cast<classlib::FunctionTable*>(&classlib::function_table()));
+  auto* entries = reinterpret_cast<void**>(&classlib::function_table());
   for (std::size_t i = 0; i < kEntries; ++i)
     std::atomic_ref<void*>{entries[i]} = reinterpret_cast<void* const*>(&table)[i];
 }

@@ -15,8 +15,6 @@ namespace {
 using vm::Class;
 using vm::Object;
 
-constinit vm::KnownField<Object*> referent{"java/lang/ref/Reference", "referent"};
-
 jint length_of(Object* object) { return object->shape().is_array() ? static_cast<vm::Array*>(object)->length : -1; }
 
 /// Null unless the object is a java.lang.Class.
@@ -25,11 +23,7 @@ const Class* class_mirrored_by(Object* object) {
 }
 
 Object* load_field(Object* holder, const vm::Field& field) {
-  auto& slot = *pointer_to<gc::Slot>(address_of(holder) + field.offset);
-  if (&field != &referent.field()) return slot.load();
-  const gc::ReferenceKind kind = holder->shape().reference_kind;
-  return kind == gc::ReferenceKind::kSoft || kind == gc::ReferenceKind::kWeak ? slot.load_weak(gc::Strength::kWeak)
-                                                                              : nullptr;
+  return vm::reference_in(holder, *pointer_to<gc::Slot>(address_of(holder) + field.offset));
 }
 
 }  // namespace

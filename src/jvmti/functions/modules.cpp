@@ -1,5 +1,7 @@
 // Modules, and where loaders look for classes.
 #include "base/options.h"
+#include "classlib/reflection/objects.h"
+#include "classlib/service/about_vm.h"
 #include "jvmti/call.h"
 #include "jvmti/functions/classes.h"
 #include "vm/classes/loading/boot_path.h"
@@ -7,7 +9,6 @@
 #include "vm/classes/resolution.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
-#include "vm/objects/strings.h"
 
 namespace godwit::jvmti {
 namespace {
@@ -55,7 +56,7 @@ void read_module(Call&, JavaModule module, JavaModule other) { add_reads.call(Ha
 template <vm::KnownMethod& kMethod>
 void open_package(Call&, JavaModule module, std::string_view package, JavaModule reader) {
   try {
-    kMethod.call(Handle(module), Handle(vm::make_string(package)), Handle(reader));
+    kMethod.call(Handle(module), classlib::make_text(package), Handle(reader));
   } catch (const vm::JavaException&) {
     fail(vm::is_error(vm::take_thrown().get(), vm::errors::kIllegalArgument) ? JVMTI_ERROR_ILLEGAL_ARGUMENT
                                                                              : JVMTI_ERROR_INTERNAL);
@@ -73,10 +74,7 @@ void provide_service(Call&, JavaModule module, vm::Class& service, vm::Class& pr
 void append_path(std::string& paths, std::string_view path) { paths += (paths.empty() ? "" : ":") + std::string(path); }
 
 void append_to_property(std::string_view name, std::string_view path) {
-  std::string paths;
-  for (const auto& [key, value] : options().properties) {
-    if (key == name) paths = value;
-  }
+  std::string paths = classlib::launch_property(name);
   append_path(paths, path);
   chosen_options.properties.emplace_back(name, paths);
 }
@@ -94,7 +92,7 @@ void add_to_system_search(Call&, std::string_view path) {
   vm::Method* append =
       vm::find_method(vm::Class::of(loader.get()), "appendToClassPathForInstrumentation", "(Ljava/lang/String;)V");
   require(append != nullptr, JVMTI_ERROR_CLASS_LOADER_UNSUPPORTED);
-  const Handle text(vm::make_string(path));
+  const Handle text = classlib::make_text(path);
   vm::call_java(*append, std::array{vm::to_word(loader), vm::to_word(text)});
 }
 

@@ -16,18 +16,14 @@ using vm::KnownField;
 using vm::Object;
 
 constexpr std::string_view kGroup = "java/lang/ThreadGroup";
-constexpr std::string_view kHolder = "java/lang/Thread$FieldHolder";
 constinit vm::KnownClass group_class{kGroup};
 constinit KnownField<Object*> group_parent{kGroup, "parent"};
 constinit KnownField<Object*> group_name{kGroup, "name"};
 constinit KnownField<std::int32_t> group_max_priority{kGroup, "maxPriority"};
 constinit KnownField<bool> group_daemon{kGroup, "daemon"};
 constinit vm::KnownMethod subgroups{kGroup, "subgroupsAsArray", "()[Ljava/lang/ThreadGroup;"};
-constinit KnownField<Object*> holder_group{kHolder, "group"};
-constinit KnownField<std::int32_t> holder_priority{kHolder, "priority"};
 constinit KnownField<Object*> context_loader{"java/lang/Thread", "contextClassLoader"};
 constinit KnownField<Object*> virtual_group{"java/lang/Thread$Constants", "VTHREAD_GROUP"};
-constinit KnownField<bool> thread_interrupted{"java/lang/Thread", "interrupted"};
 constinit vm::KnownMethod interrupt_method{"java/lang/Thread", "interrupt", "()V"};
 constinit vm::KnownClass thread_constants{"java/lang/Thread$Constants"};
 
@@ -57,11 +53,11 @@ void get_info(Call& call, JavaThread thread, jvmtiThreadInfo& info) {
     group = virtual_group.get(nullptr);
   } else {
     Object* holder = vm::known::thread_holder.get(thread.get());
-    info.priority = holder_priority.get(holder);
+    info.priority = vm::known::holder_priority.get(holder);
     info.is_daemon = static_cast<jboolean>(vm::is_daemon_thread(thread.get()));
-    group = holder_group.get(holder);
+    group = vm::known::holder_group.get(holder);
   }
-  const bool has_ended = (state_of(thread, {}) & JVMTI_THREAD_STATE_TERMINATED) != 0;
+  const bool has_ended = thread.status() == vm::JavaStatus::kTerminated;
   info.name = copy_string(call, vm::known::thread_name.get(thread.get()));
   call.give(info.thread_group, has_ended ? nullptr : group);
   call.give(info.context_class_loader, context_loader.get(thread.get()));
@@ -88,7 +84,7 @@ void run_agent_thread(Call& call, jthread reference, jvmtiStartFunction function
   require(vm::status_of(thread.get()) == vm::JavaStatus::kNew, JVMTI_ERROR_INVALID_THREAD);
   require(priority >= JVMTI_THREAD_MIN_PRIORITY && priority <= JVMTI_THREAD_MAX_PRIORITY, JVMTI_ERROR_INVALID_PRIORITY);
   Object* holder = vm::known::thread_holder.get(thread.get());
-  holder_priority.set(holder, priority);
+  vm::known::holder_priority.set(holder, priority);
   vm::known::holder_daemon.set(holder, true);
   vm::start_java_thread_with(thread, [&env = call.env, function, argument] {
     CallbackScope scope(IfThrown::kLeavePending);
@@ -105,7 +101,7 @@ void stop(Call&, LiveThread thread, SomeObject exception) {
 /// A platform thread's Java code is not run: the caller may be a debugger that has suspended the holders of its locks.
 void interrupt(Call&, LiveThread thread) {
   if (thread.is_virtual()) return interrupt_method.call(Handle(thread));
-  thread_interrupted.in(thread.get()).store(true);
+  vm::known::thread_interrupted.in(thread.get()).store(true);
   vm::interrupt(thread.get());
 }
 
@@ -166,8 +162,9 @@ void get_children(Call& call, JavaGroup group, jint& thread_count, jthread*& thr
     children.emplace_back(child.load());
   call.give_all(children, group_count, groups);
   std::vector<Handle> members = vm::live_java_threads();
-  std::erase_if(members,
-                [&](Handle each) { return holder_group.get(vm::known::thread_holder.get(each.get())) != group.get(); });
+  std::erase_if(members, [&](Handle each) {
+    return vm::known::holder_group.get(vm::known::thread_holder.get(each.get())) != group.get();
+  });
   call.give_all(members, thread_count, threads);
 }
 

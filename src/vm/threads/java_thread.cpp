@@ -7,7 +7,6 @@
 namespace godwit::vm {
 namespace {
 
-constinit KnownField<bool> thread_interrupted{"java/lang/Thread", "interrupted"};
 constinit KnownField<Object*> thread_bindings{"java/lang/Thread", "scopedValueBindings"};
 constinit KnownField<JavaStatus> holder_status{"java/lang/Thread$FieldHolder", "threadStatus"};
 
@@ -44,12 +43,12 @@ bool is_virtual_thread(Object* java_thread) {
 
 bool is_interrupted() {
   Object* java_thread = Thread::current().carrier_thread;
-  return java_thread != nullptr && thread_interrupted.get(java_thread);
+  return java_thread != nullptr && known::thread_interrupted.get(java_thread);
 }
 
 void throw_if_interrupted(std::string_view message) {
   if (!is_interrupted()) return;
-  thread_interrupted.in(Thread::current().carrier_thread).store(false);
+  known::thread_interrupted.in(Thread::current().carrier_thread).store(false);
   throw_new(errors::kInterrupted, message);
 }
 

@@ -11,11 +11,15 @@ namespace godwit::vm {
 
 namespace known {
 
+inline constinit KnownClass thread_class{"java/lang/Thread"};
 /// Not null exactly while the thread is alive, which is all that Java reads into it.
 inline constinit KnownField<Parker*> thread_parker{"java/lang/Thread", "eetop"};
 inline constinit KnownField<std::int64_t> thread_id{"java/lang/Thread", "tid"};
 inline constinit KnownField<Object*> thread_name{"java/lang/Thread", "name"};
 inline constinit KnownField<Object*> thread_holder{"java/lang/Thread", "holder"};
+inline constinit KnownField<bool> thread_interrupted{"java/lang/Thread", "interrupted"};
+inline constinit KnownField<Object*> holder_group{"java/lang/Thread$FieldHolder", "group"};
+inline constinit KnownField<std::int32_t> holder_priority{"java/lang/Thread$FieldHolder", "priority"};
 inline constinit KnownField<bool> holder_daemon{"java/lang/Thread$FieldHolder", "daemon"};
 
 }  // namespace known

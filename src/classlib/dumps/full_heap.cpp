@@ -1,4 +1,4 @@
-#include "classlib/service/full_heap.h"
+#include "classlib/dumps/full_heap.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include "base/options.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "classlib/service/heap_dump.h"
+#include "classlib/dumps/heap_dump.h"
 #include "vm/objects/heap_exhausted.h"
 #include "vm/threads/lifecycle.h"
 

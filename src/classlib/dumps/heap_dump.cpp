@@ -1,6 +1,6 @@
 // An object's id is its address, which does not change in the pause, and a class's is that of its mirror. Names and
 // classes must come before the heap, so the heap is walked twice.
-#include "classlib/service/heap_dump.h"
+#include "classlib/dumps/heap_dump.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "base/text.h"
-#include "classlib/service/hprof_file.h"
+#include "classlib/dumps/hprof_file.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"

@@ -1,4 +1,4 @@
-#include "classlib/service/thread_reports.h"
+#include "classlib/dumps/thread_reports.h"
 
 #include <algorithm>
 

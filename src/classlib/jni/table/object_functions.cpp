@@ -1,5 +1,6 @@
 // JNI's functions on any object, on monitors and on direct buffers.
 #include "classlib/jni/functions.h"
+#include "classlib/reflection/objects.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
 #include "vm/threads/monitors.h"
@@ -9,9 +10,6 @@ namespace {
 
 constinit vm::KnownClass virtual_thread_class{"java/lang/BaseVirtualThread"};
 constinit vm::KnownClass direct_buffer_class{"sun/nio/ch/DirectBuffer"};
-constinit vm::KnownMethod direct_buffer_constructor{"java/nio/DirectByteBuffer", "<init>", "(JJ)V"};
-constinit vm::KnownField<void*> buffer_address{"java/nio/Buffer", "address"};
-constinit vm::KnownField<jint> buffer_capacity{"java/nio/Buffer", "capacity"};
 
 bool is_a(jobject object, vm::KnownClass& known) {
   const vm::Class& type = known.get();
@@ -55,15 +53,15 @@ jint exit_monitor(JNIEnv*, jobject object) {
 }
 
 jobject new_direct_buffer(JNIEnv*, void* address, jlong capacity) {
-  return enter_vm([&] { return direct_buffer_constructor.construct(address_of(address), capacity).get(); });
+  return enter_vm([&] { return make_direct_buffer(address, capacity); });
 }
 
 void* address_of_buffer(JNIEnv*, jobject buffer) {
-  return enter_vm([&] { return is_a(buffer, direct_buffer_class) ? buffer_address.get(object_of(buffer)) : nullptr; });
+  return enter_vm([&] { return is_a(buffer, direct_buffer_class) ? memory_of(object_of(buffer)).data() : nullptr; });
 }
 
 jlong capacity_of_buffer(JNIEnv*, jobject buffer) {
-  return enter_vm([&] { return is_a(buffer, direct_buffer_class) ? buffer_capacity.get(object_of(buffer)) : -1; });
+  return enter_vm([&] { return is_a(buffer, direct_buffer_class) ? std::ssize(memory_of(object_of(buffer))) : -1; });
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
-#include "classlib/service/thread_dump.h"
+#include "classlib/dumps/thread_dump.h"
 
 #include "base/text.h"
+#include "classlib/dumps/thread_reports.h"
 #include "classlib/service/about_vm.h"
-#include "classlib/service/thread_reports.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
@@ -11,8 +11,6 @@ namespace godwit::classlib {
 namespace {
 
 using vm::JavaStatus;
-
-constinit vm::KnownField<std::int32_t> holder_priority{"java/lang/Thread$FieldHolder", "priority"};
 
 struct StatusWords {
   std::string_view activity;
@@ -83,7 +81,7 @@ std::string describe_thread(const ThreadReport& report) {
   std::string text =
       format("{0} #{1} [{2}]{3} prio={4} os_prio=0 cpu={5:.2f}ms tid={1:#018x} nid={2} {6}\n", quoted_name(report),
              report.id(), report.os_id, vm::is_daemon_thread(thread) ? " daemon" : "",
-             holder_priority.get(vm::known::thread_holder.get(thread)),
+             vm::known::holder_priority.get(vm::known::thread_holder.get(thread)),
              static_cast<double>(report.cpu_time) / kNanosPerMilli, words.activity);
   text += report.carried.thread ? format("   Carrying virtual thread #{}\n", report.carried.id())
                                 : format("   java.lang.Thread.State: {}\n", words.state);

@@ -1,8 +1,8 @@
-#include "classlib/service/thread_snapshot.h"
+#include "classlib/dumps/thread_snapshot.h"
 
+#include "classlib/dumps/thread_reports.h"
 #include "classlib/reflection/objects.h"
 #include "classlib/reflection/stack_trace.h"
-#include "classlib/service/thread_reports.h"
 #include "classlib/system/registration.h"
 #include "vm/objects/allocation.h"
 

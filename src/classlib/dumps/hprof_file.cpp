@@ -1,4 +1,4 @@
-#include "classlib/service/hprof_file.h"
+#include "classlib/dumps/hprof_file.h"
 
 #include <cerrno>
 #include <cstring>
