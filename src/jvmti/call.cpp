@@ -1,5 +1,6 @@
 #include "jvmti/call.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "classlib/jni/entry.h"
@@ -141,6 +142,25 @@ vm::Handle instance_of(jobject reference, const vm::Class& type, jvmtiError erro
 
 vm::Class& class_from(jclass reference) {
   return vm::Class::from_mirror(instance_of(reference, vm::known::class_class.get(), JVMTI_ERROR_INVALID_CLASS).get());
+}
+
+vm::Method& method_from(jmethodID id) {
+  vm::Method* method = classlib::hold_method(id);
+  require(method != nullptr, JVMTI_ERROR_INVALID_METHODID);
+  return *method;
+}
+
+vm::Field& field_from(vm::Class& type, jfieldID id) {
+  const auto declares = [&](const vm::Class& each) {
+    return std::ranges::any_of(each.fields, [&](const vm::Field& field) { return id_of(field) == id; });
+  };
+  bool is_declared = false;
+  for (const vm::Class* each = &type; each != nullptr; each = each->super) is_declared = is_declared || declares(*each);
+  for (const vm::ItableEntry* each = type.itable; each != nullptr && each->interface != nullptr; ++each) {
+    is_declared = is_declared || declares(*each->interface);
+  }
+  require(is_declared, JVMTI_ERROR_INVALID_FIELDID);
+  return classlib::field_of(id);
 }
 
 SomeObject::SomeObject(jobject reference) : Handle(classlib::object_of(reference)) {

@@ -80,7 +80,7 @@ class Call : Pinned {
 };
 
 // The types of parameters. Besides these: a reference for a pointer that must not be null, a Handle for an object that
-// may be, a string_view, and references to a Class, a Method and a Field.
+// may be, a string_view, and references to a Class and a Method.
 
 /// Not null.
 struct SomeObject : vm::Handle {
@@ -107,15 +107,16 @@ struct LiveThread : JavaThread {
 vm::Handle instance_of(jobject reference, const vm::Class& type, jvmtiError error);
 vm::Handle object_or_null(jobject reference);
 vm::Class& class_from(jclass reference);
+vm::Method& method_from(jmethodID id);
+/// Fails unless it is a field of the class or of a supertype. The id is not followed before then, as it may be stale.
+vm::Field& field_from(vm::Class& type, jfieldID id);
 
 template <typename To, typename From>
 To convert(From argument) {
   if constexpr (std::is_same_v<To, vm::Class&>) {
     return class_from(argument);
-  } else if constexpr (std::is_same_v<To, vm::Method&> || std::is_same_v<To, vm::Field&>) {
-    require(argument != nullptr,
-            std::is_same_v<To, vm::Method&> ? JVMTI_ERROR_INVALID_METHODID : JVMTI_ERROR_INVALID_FIELDID);
-    return reinterpret_cast<To>(*reinterpret_cast<char*>(argument));
+  } else if constexpr (std::is_same_v<To, vm::Method&>) {
+    return method_from(argument);
   } else if constexpr (std::is_reference_v<To>) {
     require(argument != nullptr, JVMTI_ERROR_NULL_POINTER);
     return *argument;

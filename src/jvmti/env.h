@@ -10,9 +10,9 @@
 
 #include "base/hash_map.h"
 #include "base/mutex.h"
+#include "classlib/jni/functions.h"
 #include "jvmti/capabilities.h"
 #include "jvmti/tag_table.h"
-#include "vm/classes/member.h"
 
 namespace godwit::jvmti {
 
@@ -89,7 +89,6 @@ void for_each_env(Visit visit) {
   for (Env* env = Env::first(); env != nullptr; env = env->next.load(std::memory_order_acquire)) visit(*env);
 }
 
-inline jmethodID id_of(const vm::Method& method) { return pointer_to<_jmethodID>(address_of(&method)); }
-inline jfieldID id_of(const vm::Field& field) { return pointer_to<_jfieldID>(address_of(&field)); }
+using classlib::id_of;
 
 }  // namespace godwit::jvmti

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "classlib/jni/entry.h"
+#include "classlib/jni/method_ids.h"
 #include "vm/objects/value.h"
 
 /// Calls `visit` with the name that a type has in JNI's functions, and with its C type.
@@ -46,7 +47,7 @@ jint enter_vm_for_status(Body body) {
   return completed ? JNI_OK : JNI_ERR;
 }
 
-inline vm::Method& method_of(jmethodID id) { return *reinterpret_cast<vm::Method*>(id); }
+inline jfieldID id_of(const vm::Field& field) { return pointer_to<_jfieldID>(address_of(&field)); }
 inline vm::Field& field_of(jfieldID id) { return *reinterpret_cast<vm::Field*>(id); }
 
 /// Java's form of a value that C has left in the low bits of a word, under bits that may be anything.

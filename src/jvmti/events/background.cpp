@@ -18,8 +18,14 @@ std::atomic<std::uint32_t> requests = 0;
 /// Held while freed objects are reported, so that whoever turns the event off has had them all.
 std::recursive_mutex reporting;
 
-/// By id.
-std::set<std::uint32_t> announced_code GW_GUARDED_BY(settings_lock);
+/// What CompiledMethodUnload says. By then the method may be gone too.
+struct AnnouncedCode {
+  jmethodID method;
+  Address begin;
+};
+
+std::map<std::uint32_t, AnnouncedCode> announced_code GW_GUARDED_BY(settings_lock);  // By id.
+std::vector<AnnouncedCode> freed_code GW_GUARDED_BY(settings_lock);
 
 /// What CompiledMethodLoad says, copied because the code may be freed during a callback.
 struct LoadedCode {
@@ -49,16 +55,28 @@ std::vector<LoadedCode> loaded_code(bool only_new) {
   std::vector<LoadedCode> found;
   vm::for_each_code([&](const vm::CompiledCode& code) {
     const Locked locked(settings_lock);
-    if (announced_code.insert(code.id).second || !only_new) found.emplace_back(code);
+    const bool is_new =
+        announced_code.try_emplace(code.id, AnnouncedCode{id_of(*code.body().method), code.begin}).second;
+    if (is_new || !only_new) found.emplace_back(code);
   });
   return found;
 }
 
-void report_new_code() {
+std::vector<AnnouncedCode> take_freed_code() {
+  const Locked locked(settings_lock);
+  return std::exchange(freed_code, {});
+}
+
+void report_changed_code() {
   const Events events = events_of(JVMTI_EVENT_COMPILED_METHOD_LOAD, JVMTI_EVENT_COMPILED_METHOD_UNLOAD);
   if (!is_wanted(events) || vm_phase < Phase::kStart) return;
   const vm::HandleScope scope;
-  for (const LoadedCode& code : loaded_code(true)) {
+  // New code may lie where freed code was. So it is looked for first, and reported last.
+  const std::vector<LoadedCode> loaded = loaded_code(true);
+  for (const AnnouncedCode& code : take_freed_code()) {
+    post<jvmtiEventCompiledMethodUnload>(JVMTI_EVENT_COMPILED_METHOD_UNLOAD, code.method, pointer_to<void>(code.begin));
+  }
+  for (const LoadedCode& code : loaded) {
     for_each_env([&](Env& env) {
       if (listens(env, JVMTI_EVENT_COMPILED_METHOD_LOAD)) code.report_to(env);
     });
@@ -68,7 +86,7 @@ void report_new_code() {
 void serve() {
   for (;;) {
     const std::uint32_t seen = requests;
-    report_new_code();
+    report_changed_code();
     for_each_env(report_freed_objects);
     const vm::BlockedScope blocked;
     vm::futex_wait(requests, seen);
@@ -108,7 +126,7 @@ void report_freed_objects(Env& env) {
 
 void report_compiled_methods(Env& env) {
   if (!listens(env, JVMTI_EVENT_COMPILED_METHOD_LOAD)) return;
-  report_new_code();  // Other environments have yet to hear of it.
+  report_changed_code();  // Other environments have yet to hear of it.
   for (const LoadedCode& code : loaded_code(false)) code.report_to(env);
 }
 
@@ -120,15 +138,17 @@ void report_generated_code(Env& env) {
                                             static_cast<jint>(points.interpreter_end - points.interpreter_begin));
 }
 
-void report_freed_code(const vm::FreeingMetadata& freeing) {
-  for (const vm::CompiledCode* code : freeing.code) {
-    {
-      const Locked locked(settings_lock);
-      if (announced_code.erase(code->id) == 0) continue;
+void note_freed_code(std::span<vm::CompiledCode* const> freed) {
+  {
+    const Locked locked(settings_lock);
+    for (const vm::CompiledCode* code : freed) {
+      const auto announced = announced_code.extract(code->id);
+      if (announced && is_wanted(events_of(JVMTI_EVENT_COMPILED_METHOD_UNLOAD)))
+        freed_code.push_back(announced.mapped());
     }
-    post_from_collector<jvmtiEventCompiledMethodUnload>(JVMTI_EVENT_COMPILED_METHOD_UNLOAD, id_of(*code->body().method),
-                                                        pointer_to<void>(code->begin));
+    if (freed_code.empty()) return;
   }
+  wake_background_thread();
 }
 
 }  // namespace godwit::jvmti

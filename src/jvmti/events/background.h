@@ -19,6 +19,6 @@ void report_compiled_methods(Env& env);
 void report_generated_code(Env& env);
 
 /// In the collector's thread.
-void report_freed_code(const vm::FreeingMetadata& freeing);
+void note_freed_code(std::span<vm::CompiledCode* const> freed);
 
 }  // namespace godwit::jvmti

@@ -105,7 +105,7 @@ class CallbackScope : Pinned {
   jclass to_c(vm::Class* type) {
     return type == nullptr ? nullptr : static_cast<jclass>(jni_.push_local(type->mirror()));
   }
-  jmethodID to_c(vm::Method* method) { return reinterpret_cast<jmethodID>(method); }
+  jmethodID to_c(vm::Method* method) { return id_of(*method); }
   jvalue to_c(JavaValue value) {
     return std::bit_cast<jvalue>(value.object ? address_of(to_c(value.object)) : value.bits);
   }

@@ -59,7 +59,7 @@ void on_class_linked(const vm::ClassLinked& event) {
 }
 
 void on_freeing(const vm::FreeingMetadata& freeing) {
-  report_freed_code(freeing);
+  note_freed_code(freeing.code);
   const Locked locked(settings_lock);
   for (Env* env = Env::first(); env != nullptr; env = env->next) {
     const auto is_dead = [](const auto& entry) { return entry.first->holder->is_dead(); };

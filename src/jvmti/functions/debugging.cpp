@@ -27,8 +27,8 @@ void change_breakpoint(Call& call, vm::Method& method, jlocation location) {
 }
 
 template <bool kSets, jvmtiEvent kEvent>
-void change_watch(Call& call, vm::Class& type, vm::Field& field) {
-  require(type.is_subtype_of(*field.holder), JVMTI_ERROR_INVALID_FIELDID);
+void change_watch(Call& call, vm::Class& type, jfieldID id) {
+  const vm::Field& field = field_from(type, id);
   {
     const Locked locked(settings_lock);
     change<kSets>(call.env.watches, {&field, kEvent});

@@ -40,9 +40,8 @@ struct OfField;
 
 template <auto kFunction, typename... Rest>
 struct OfField<kFunction, void (*)(Call&, Field&, Rest...)> {
-  static void run(Call& call, Class& type, Field& field, Rest... rest) {
-    require(type.is_subtype_of(*field.holder), JVMTI_ERROR_INVALID_FIELDID);
-    kFunction(call, field, rest...);
+  static void run(Call& call, Class& type, jfieldID id, Rest... rest) {
+    kFunction(call, field_from(type, id), rest...);
   }
 };
 

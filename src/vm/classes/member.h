@@ -1,4 +1,4 @@
-// Fields and methods of loaded classes. Their addresses serve as JNI's ids.
+// Fields and methods of loaded classes.
 #pragma once
 
 #include <atomic>
@@ -54,6 +54,8 @@ struct Method {
   std::atomic<NativeBody> native_body;
   /// Of the calls of that, if they are counted.
   std::atomic<CounterId> native_calls;
+  /// Of a mortal class's method whose id native code has, and else 0. See classlib/jni/method_ids.h.
+  mutable std::atomic<std::uint32_t> id_place;
   /// The C function of a JNI method, once it is bound.
   std::atomic<void*> jni_function;
 

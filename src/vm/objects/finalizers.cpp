@@ -22,6 +22,7 @@ Method& stand_in_for(const Method& constructor) {
                          .overridden = false,
                          .native_body = kBuiltin<register_finalizer>,
                          .native_calls = {},
+                         .id_place = 0,
                          .jni_function = nullptr};
   return stand_in;
 }

@@ -73,10 +73,10 @@ jobject module_of_class(JNIEnv*, jclass reference) {
 }
 
 /// Whoever holds the id of a member may use it with no further check, so its class is initialised first.
-template <typename Id, typename Member>
-Id id_of(Member& member) {
+template <typename Member>
+auto usable_id_of(Member& member) {
   vm::initialize(*member.holder);
-  return reinterpret_cast<Id>(&member);
+  return id_of(member);
 }
 
 template <bool kStatic>
@@ -91,7 +91,7 @@ jmethodID find_method_id(JNIEnv*, jclass reference, const char* name, const char
       vm::throw_new(vm::errors::kNoSuchMethod,
                     format("{}L{};.{}{}", kStatic ? "static " : "", type.name, wanted, descriptor));
     }
-    return reinterpret_cast<jmethodID>(method);
+    return id_of(*method);
   });
 }
 
@@ -104,7 +104,7 @@ jfieldID find_field_id(JNIEnv*, jclass reference, const char* name, const char* 
     if (field == nullptr || field->is(Access::kStatic) != kStatic) {
       vm::throw_new(vm::errors::kNoSuchField, kStatic ? name : format("{}.{} {}", type.java_name(), name, descriptor));
     }
-    return id_of<jfieldID>(*field);
+    return usable_id_of(*field);
   });
 }
 
@@ -148,10 +148,10 @@ void add_class_functions(FunctionTable& table) {
   table.GetFieldID = find_field_id<false>;
   table.GetStaticFieldID = find_field_id<true>;
   table.FromReflectedMethod = [](JNIEnv*, jobject method) {
-    return enter_vm([&] { return id_of<jmethodID>(method_of(vm::require_non_null(object_of(method)))); });
+    return enter_vm([&] { return usable_id_of(method_of(vm::require_non_null(object_of(method)))); });
   };
   table.FromReflectedField = [](JNIEnv*, jobject field) {
-    return enter_vm([&] { return id_of<jfieldID>(field_of(vm::require_non_null(object_of(field)))); });
+    return enter_vm([&] { return usable_id_of(field_of(vm::require_non_null(object_of(field)))); });
   };
   table.ToReflectedMethod = [](JNIEnv*, jclass, jmethodID id, jboolean) -> jobject {
     return enter_vm([&] { return make_executable(method_of(id)); });
