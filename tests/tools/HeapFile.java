@@ -62,7 +62,7 @@ final class HeapFile {
         long id = in.getLong();
         if (tag < 0x20 || tag == 0xFF) {
             used.add(id);
-            take(in, tag == 0x03 || tag == 0x08 ? 8 : 0);
+            take(in, tag == 0x01 || tag == 0x03 || tag == 0x08 ? 8 : 0);
             return;
         }
         assert defined.add(id);

@@ -73,6 +73,7 @@ class HeapDump {
     vm::for_each_reachable_object([&](Object* object) { write_object(object); });
     for (std::size_t index = 0; index < threads.size(); ++index) write_roots(*threads[index], index + 1);
     write_other_roots();
+    write_native_roots();
   }
 
  private:
@@ -175,6 +176,14 @@ class HeapDump {
         if (object == nullptr || static_fields_.contains(address_of(&slot)) || class_mirrored_by(object) != nullptr)
           continue;
         file_.begin(Entry::kOtherRoot).id(address_of(object));
+      }
+    });
+  }
+
+  void write_native_roots() {
+    vm::heap().native_roots().for_each_chunk([&](std::span<gc::Slot> slots) {
+      for (gc::Slot& slot : slots) {
+        if (Object* object = slot.load()) file_.begin(Entry::kNativeRoot).id(address_of(object)).id(address_of(&slot));
       }
     });
   }

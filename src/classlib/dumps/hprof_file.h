@@ -23,6 +23,7 @@ class HprofFile : Pinned {
   };
 
   enum class HeapEntry : std::uint8_t {
+    kNativeRoot = 0x01,
     kLocalRoot = 0x03,
     kClassRoot = 0x05,
     kThreadRoot = 0x08,

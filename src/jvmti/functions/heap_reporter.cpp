@@ -144,6 +144,9 @@ void HeapReporter::report_roots() {
       if (!of_classes.contains(address_of(&slot))) report_reference(JVMTI_HEAP_REFERENCE_OTHER, nullptr, slot.load());
     }
   });
+  vm::heap().native_roots().for_each_chunk([&](std::span<gc::Slot> slots) {
+    for (gc::Slot& slot : slots) report_reference(JVMTI_HEAP_REFERENCE_JNI_GLOBAL, nullptr, slot.load());
+  });
 }
 
 void HeapReporter::report_references_of(Object* object) {
