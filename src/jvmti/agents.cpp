@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include <deque>
+#include <cstring>
 #include <mutex>
 
 #include "base/options.h"
@@ -11,6 +11,7 @@
 #include "classlib/jni/invocation.h"
 #include "classlib/jni/libraries.h"
 #include "classlib/service/attach.h"
+#include "classlib/service/command_arguments.h"
 #include "jvmti/events/background.h"
 #include "jvmti/events/events.h"
 #include "vm/diagnostic_commands.h"
@@ -25,6 +26,9 @@ namespace {
 constinit vm::KnownMethod load_module{"jdk/internal/module/Modules", "loadModule",
                                       "(Ljava/lang/String;)Ljava/lang/Module;"};
 
+/// The JDK's native agent that runs those written in Java.
+constexpr const char* kJavaAgents = "instrument";
+
 struct AgentOption {
   std::string library;
   bool is_path;
@@ -38,7 +42,7 @@ std::optional<AgentOption> agent_in(std::string_view argument) {
     if (has_it) argument.remove_prefix(prefix.size());
     return has_it;
   };
-  if (take("-javaagent:")) return AgentOption{"instrument", false, std::string(argument)};
+  if (take("-javaagent:")) return AgentOption{kJavaAgents, false, std::string(argument)};
   const bool is_path = take("-agentpath:");
   if (!is_path && !take("-agentlib:") && !take("-Xrun")) return std::nullopt;
   const std::size_t end = argument.find_first_of(is_path ? "=" : "=:");
@@ -55,18 +59,12 @@ std::optional<bool> allows_dynamic_agents() {
   return allows;
 }
 
-struct Agent {
-  void* library;
-  /// The agent may write to it, and keep it.
-  std::string options;
-};
-
-std::deque<Agent> agents GW_GUARDED_BY(settings_lock);
+/// The libraries of the agents that have started.
+std::vector<void*> agent_libraries GW_GUARDED_BY(settings_lock);
 
 using StartFunction = jint(JavaVM*, char*, void*);
 
-/// Returns what the library's function of this name does. The caller is in native code.
-jint start_agent(const AgentOption& option, const char* function) {
+void* open_library(const AgentOption& option) {
   const std::string file = option.is_path ? option.library : format("lib{}.so", option.library);
   void* library = option.is_path ? nullptr : dlopen(format("{}/lib/{}", options().java_home, file).c_str(), RTLD_LAZY);
   if (library == nullptr) library = dlopen(file.c_str(), RTLD_LAZY);
@@ -74,51 +72,54 @@ jint start_agent(const AgentOption& option, const char* function) {
     throw std::runtime_error(format("Could not find agent library {} {}, with error: {}", option.library,
                                     option.is_path ? "in absolute path" : "on the library path", dlerror()));
   }
-  auto* start = reinterpret_cast<StartFunction*>(dlsym(library, function));
-  if (start == nullptr) {
-    throw std::runtime_error(format("Could not find {} function in the agent library: {}", function, option.library));
-  }
-  Agent* agent = nullptr;
-  {
-    const Locked locked(settings_lock);
-    agent = &agents.emplace_back(Agent{library, option.options.value_or("")});
-  }
-  classlib::add_agent_library(library);
-  return start(classlib::java_vm(), option.options ? agent->options.data() : nullptr, nullptr);
+  return library;
 }
 
-int attach_agent(std::string_view library, bool is_path, std::string_view agent_options) {
+/// Returns what the library's function of this name does. The caller is in native code.
+jint start_agent(const AgentOption& option, const char* function) {
+  void* library = open_library(option);
+  auto* start = reinterpret_cast<StartFunction*>(dlsym(library, function));
+  if (start == nullptr) {
+    dlclose(library);
+    throw std::runtime_error(format("Could not find {} function in the agent library: {}", function, option.library));
+  }
+  classlib::add_agent_library(library);
+  // The agent may write to its options, and keep them.
+  const jint result = start(classlib::java_vm(), option.options ? strdup(option.options->c_str()) : nullptr, nullptr);
+  const Locked locked(settings_lock);
+  if (result == JNI_OK) agent_libraries.push_back(library);
+  return result;
+}
+
+jint attach_agent(const AgentOption& option) {
   if (allows_dynamic_agents() == false) {
     throw std::runtime_error(
         "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
   }
-  const bool is_java = library == "instrument" && !is_path;
+  const bool is_java = option.library == kJavaAgents && !option.is_path;
   if (is_java) load_module.call(vm::Handle(vm::make_string("java.instrument")));
   if (!is_java && !allows_dynamic_agents()) {  // java.instrument prints its own.
-    print_error_line(format("WARNING: A JVM TI agent has been loaded dynamically ({})", library));
+    print_error_line(format("WARNING: A JVM TI agent has been loaded dynamically ({})", option.library));
     print_error_line("WARNING: Run with -XX:+EnableDynamicAgentLoading to hide this warning");
   }
   const CallbackScope frame(IfThrown::kDrop);
   const vm::NativeScope native;
-  return start_agent({std::string(library), is_path, std::string(agent_options)}, "Agent_OnAttach");
+  return start_agent(option, "Agent_OnAttach");
 }
 
-/// Takes a path and then options, either of which may be quoted.
-std::string load_by_command(std::string_view arguments) {
-  const auto take_word = [&] {
-    const bool is_quoted = arguments.starts_with('"');
-    const std::size_t start = is_quoted ? 1 : 0;
-    const std::size_t end = std::min(arguments.find(is_quoted ? '"' : ' ', start), arguments.size());
-    const std::string_view word = arguments.substr(start, end - start);
-    arguments.remove_prefix(std::min(arguments.find_first_not_of(' ', end + start), arguments.size()));
-    return word;
-  };
-  const std::string_view path = take_word();
-  const std::string_view agent_options = take_word();
-  if (path.empty()) throw vm::CommandError("JVMTI.agent_load needs the path of a library or a jar");
-  const int result = path.ends_with(".jar") ? attach_agent("instrument", false, format("{}={}", path, agent_options))
-                                            : attach_agent(path, true, agent_options);
-  return format("return code: {}\n", result);
+std::string load_by_command(std::string_view text) {
+  classlib::Arguments arguments(text);
+  AgentOption agent{arguments.take_next("library path"), true, arguments.take_optional()};
+  arguments.finish();
+  if (agent.library.ends_with(".jar")) {
+    agent = {kJavaAgents, false, agent.options ? format("{}={}", agent.library, *agent.options) : agent.library};
+  }
+  return format("return code: {}\n", attach_agent(agent));
+}
+
+std::string dump_by_command() {
+  publish([] { return vm::DumpRequested{}; });
+  return "";
 }
 
 void on_exit(const vm::VmExiting& /*event*/) {
@@ -133,7 +134,7 @@ void on_exit(const vm::VmExiting& /*event*/) {
   std::vector<void*> libraries;
   {
     const Locked locked(settings_lock);
-    for (const Agent& agent : agents) libraries.push_back(agent.library);
+    libraries = agent_libraries;
   }
   for (void* library : libraries) {
     if (void* unload = dlsym(library, "Agent_OnUnload"))
@@ -168,8 +169,12 @@ GW_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return static_cast<jbo
 
 void load_agents() {
   classlib::set_tool_interface(make_env);
-  classlib::set_agent_loader(attach_agent);
+  classlib::set_agent_loader([](std::string_view library, bool is_path, std::string_view agent_options) {
+    return attach_agent({std::string(library), is_path, std::string(agent_options)});
+  });
   vm::register_command({"JVMTI.agent_load", "Loads an agent.\n<library or jar> [options]", load_by_command});
+  vm::register_command(
+      {"JVMTI.data_dump", "Asks agents to write their data.", classlib::without_arguments<dump_by_command>});
   Channel<vm::VmExiting>::subscribe(on_exit);
   for (const std::string& argument : options().arguments) {
     const std::optional<AgentOption> agent = agent_in(argument);

@@ -180,7 +180,9 @@ bool JavaThread::is_virtual() const { return vm::is_virtual_thread(get()); }
 bool JavaThread::is_current() const { return get() == vm::Thread::current().current_thread; }
 
 JavaStatus JavaThread::status() const {
-  return is_virtual() ? status_of_virtual(virtual_state.get(get())) : vm::status_of(get());
+  if (is_virtual()) return status_of_virtual(virtual_state.get(get()));
+  const bool is_attaching = vm::known::thread_holder.get(get()) == nullptr;
+  return is_attaching ? JavaStatus::kRunnable : vm::status_of(get());
 }
 
 bool JavaThread::is_alive() const {

@@ -2,6 +2,8 @@ set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 file(GLOB sources CONFIGURE_DEPENDS *.java)
 godwit_compile_java(agent_classes OUTPUT ${classes} SOURCES ${sources})
 
+godwit_compile_java(agent_boot_classes OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/boot SOURCES boot/Booted.java)
+
 set(jar ${CMAKE_CURRENT_BINARY_DIR}/rewriting.jar)
 add_custom_command(OUTPUT ${jar} DEPENDS rewriting.mf VERBATIM
                    COMMAND ${GODWIT_JDK}/bin/jar --create --file ${jar} --manifest ${CMAKE_CURRENT_SOURCE_DIR}/rewriting.mf)
@@ -9,7 +11,7 @@ add_custom_target(agent_jar ALL DEPENDS ${jar})
 
 # The agent is the same for both VMs, so a sanitizer's runtime would be missing under HotSpot.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra;-O0" LINK_OPTIONS "")
-add_library(test_agent MODULE events.cpp functions.cpp)
+add_library(test_agent MODULE events.cpp functions.cpp lifetimes.cpp survey.cpp)
 target_link_libraries(test_agent PRIVATE godwit_jni_headers)
 
 set(library ${CMAKE_CURRENT_BINARY_DIR}/libtest_agent.so)
@@ -19,10 +21,17 @@ godwit_differential_test(agents/monitors ARGS -agentpath:${library} ${program} M
 godwit_differential_test(agents/inspection ARGS -agentpath:${library} ${program} Inspection)
 godwit_differential_test(agents/code ARGS -agentpath:${library}=code ${program} CodeEvents)
 godwit_differential_test(agents/debugging ARGS -agentpath:${library}=debug ${program} CodeEvents debug)
+godwit_differential_test(agents/late MODES mixed comp deopt ARGS -agentpath:${library}=late ${program} CodeEvents late)
+godwit_differential_test(agents/lifetimes MODES int stress ARGS -agentpath:${library} ${program} Lifetimes)
+godwit_differential_test(agents/freed_code MODES mixed ARGS -agentpath:${library} ${program} Lifetimes compiles)
+godwit_differential_test(agents/survey MODES int mixed stress ARGS -Dcolour=blue -Dsearch=${CMAKE_CURRENT_BINARY_DIR}
+                         -agentpath:${library}=debug --enable-native-access=ALL-UNNAMED Survey)
 godwit_differential_test(agents/allocations ARGS -agentpath:${library}=allocation ${program} Allocations)
 godwit_differential_test(agents/rewriting MODES mixed deopt stress ARGS -javaagent:${jar}=option ${program} Rewriting)
 godwit_differential_test(agents/attach MODES mixed ARGS -Djdk.attach.allowAttachSelf -XX:+EnableDynamicAgentLoading
                          ${program} Rewriting ${jar} ${library})
+godwit_differential_test(agents/jcmd MODES mixed ARGS -XX:+EnableDynamicAgentLoading
+                         ${program} Latecomer ${GODWIT_JDK}/bin/jcmd ${jar} ${library})
 godwit_differential_test(agents/jdb MODES mixed ARGS -cp ${classes} DebuggerSession ${GODWIT_JDK}/bin/jdb)
 
 add_test(NAME agents/throwing_callbacks COMMAND ${GODWIT_LAUNCHER} -agentpath:${library} ${program} MonitorEvents throwing)

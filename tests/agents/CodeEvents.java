@@ -58,7 +58,18 @@ public class CodeEvents {
         spinner.join();
     }
 
+    static void addCapabilitiesToCompiledCode() {
+        for (int i = 0; i < HOT; i++) {
+            TracedCode.results();
+            TracedCode.unwinding();
+            new TracedCode().fields();
+        }
+        System.out.println(Agent.addCodeCapabilities());
+    }
+
     public static void main(String[] args) throws Exception {
+        boolean isLate = List.of(args).contains("late");
+        if (isLate) addCapabilitiesToCompiledCode();
         int[] methods = {Agent.METHOD_ENTRY, Agent.METHOD_EXIT};
         trace("results", TracedCode::results, methods);
         trace("unwinding", TracedCode::unwinding, methods);
@@ -66,6 +77,7 @@ public class CodeEvents {
         watchAll(true);
         trace("fields", () -> new TracedCode().fields(), Agent.FIELD_ACCESS, Agent.FIELD_MODIFICATION);
         watchAll(false);
+        if (isLate) return;
 
         Agent.enable(true, Agent.FRAME_POP);
         TracedCode.recurse(3);

@@ -13,6 +13,7 @@ using std::to_string;
 
 std::mutex trace_lock;
 std::string trace;
+JavaVM* java_vm = nullptr;
 jclass agent_class = nullptr;
 std::atomic<jlong> counted[JVMTI_MAX_EVENT_TYPE_VAL + 1];
 
@@ -80,7 +81,15 @@ void add_life_callbacks(jvmtiEventCallbacks& on) {
   on.VirtualThreadStart = [](jvmtiEnv*, JNIEnv*, jthread thread) { on_thread("VirtualThreadStart", thread); };
   on.VirtualThreadEnd = [](jvmtiEnv*, JNIEnv*, jthread thread) { on_thread("VirtualThreadEnd", thread); };
   on.ClassLoad = [](jvmtiEnv*, JNIEnv*, jthread, jclass type) { on_class("ClassLoad", type); };
-  on.ClassPrepare = [](jvmtiEnv*, JNIEnv*, jthread, jclass type) { on_class("ClassPrepare", type); };
+  on.ClassPrepare = [](jvmtiEnv*, JNIEnv* jni, jthread, jclass type) {
+    on_class("ClassPrepare", type);
+    if (is_traced(type)) call_hook(jni, "ClassPrepare", type);
+  };
+  on.DataDumpRequest = [](jvmtiEnv*) {
+    JNIEnv* jni = nullptr;
+    java_vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_21);
+    call_hook(jni, "DataDumpRequest", nullptr);
+  };
   on.ClassFileLoadHook = [](jvmtiEnv*, JNIEnv*, jclass, jobject, const char* name, jobject, jint size,
                             const unsigned char*, jint*, unsigned char**) {
     if (name != nullptr && std::string(name).starts_with("Traced"))
@@ -162,6 +171,30 @@ void add_code_callbacks(jvmtiEventCallbacks& on) {
   };
 }
 
+bool is_godwit() {
+  char* name = nullptr;
+  jvmti->GetSystemProperty("java.vm.name", &name);
+  return take(name) == "Godwit";
+}
+
+void add_code_capabilities(jvmtiCapabilities& can) {
+  can.can_generate_method_entry_events = can.can_generate_method_exit_events = can.can_generate_exception_events = 1;
+  can.can_generate_field_access_events = can.can_generate_field_modification_events = 1;
+}
+
+/// Only a VM that was given these properties has anything to change.
+void change_the_start() {
+  char* path = nullptr;
+  if (jvmti->GetSystemProperty("search", &path) != JVMTI_ERROR_NONE) return;
+  const std::string folder = take(path);
+  for (const jvmtiError error : {jvmti->SetSystemProperty("colour", "green"), jvmti->SetSystemProperty("absent", "x"),
+                                 jvmti->SetSystemProperty("java.vm.name", "x"),
+                                 jvmti->AddToBootstrapClassLoaderSearch((folder + "/boot").c_str()),
+                                 jvmti->AddToSystemClassLoaderSearch((folder + "/classes").c_str())}) {
+    print_phase(name_of(error).c_str());
+  }
+}
+
 jvmtiCapabilities capabilities_for(const std::string& option) {
   jvmtiCapabilities can{};
   if (option == "attached") return can;
@@ -173,17 +206,22 @@ jvmtiCapabilities capabilities_for(const std::string& option) {
   can.can_generate_compiled_method_load_events = can.can_generate_native_method_bind_events = 1;
   if (option == "allocation")
     can.can_generate_vm_object_alloc_events = can.can_generate_sampled_object_alloc_events = 1;
+  // HotSpot gives these later only if some agent took them as it loaded.
+  if (option == "late" && !is_godwit()) add_code_capabilities(can);
   if (option != "code" && option != "debug") return can;
-  can.can_generate_method_entry_events = can.can_generate_method_exit_events = can.can_generate_frame_pop_events = 1;
-  can.can_generate_exception_events = can.can_generate_field_access_events = 1;
-  can.can_generate_field_modification_events = 1;
+  add_code_capabilities(can);
+  can.can_generate_frame_pop_events = 1;
   if (option != "debug") return can;
   can.can_generate_breakpoint_events = can.can_generate_single_step_events = can.can_access_local_variables = 1;
-  can.can_signal_thread = 1;
+  can.can_signal_thread = can.can_get_constant_pool = can.can_get_source_debug_extension = 1;
+  can.can_get_thread_cpu_time = can.can_get_current_thread_cpu_time = 1;
   return can;
 }
 
 jint start(JavaVM* vm, const char* option) {
+  constexpr jint kRefusal = 5;
+  if (option != nullptr && std::strcmp(option, "refuse") == 0) return kRefusal;
+  java_vm = vm;
   if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION) != JNI_OK) return JNI_ERR;
   const jvmtiCapabilities capabilities = capabilities_for(option == nullptr ? "" : option);
   if (jvmti->AddCapabilities(&capabilities) != JVMTI_ERROR_NONE) return JNI_ERR;
@@ -195,6 +233,7 @@ jint start(JavaVM* vm, const char* option) {
   for (const jvmtiEvent event : {JVMTI_EVENT_VM_START, JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH}) {
     jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
   }
+  change_the_start();
   jint count = 0;
   jthread* threads = nullptr;
   print_phase(("Loaded, threads: " + name_of(jvmti->GetAllThreads(&count, &threads))).c_str());
@@ -211,6 +250,12 @@ AGENT_METHOD(jint, enable)(JNIEnv* jni, jclass type, jboolean on, jint event, jt
   if (agent_class == nullptr) agent_class = static_cast<jclass>(jni->NewGlobalRef(type));
   return jvmti->SetEventNotificationMode(on != 0 ? JVMTI_ENABLE : JVMTI_DISABLE, static_cast<jvmtiEvent>(event),
                                          thread);
+}
+
+AGENT_METHOD(jint, addCodeCapabilities)(JNIEnv*, jclass) {
+  jvmtiCapabilities can{};
+  add_code_capabilities(can);
+  return jvmti->AddCapabilities(&can);
 }
 
 AGENT_METHOD(jstring, takeTrace)(JNIEnv* jni, jclass) {

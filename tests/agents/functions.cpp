@@ -229,10 +229,7 @@ AGENT_METHOD(jstring, describeReferences)(JNIEnv* jni, jclass, jobject start) {
 
 /// A second environment, its own storage, a raw monitor shared with a thread of the agent's, and some mistakes.
 AGENT_METHOD(jstring, exercise)(JNIEnv* jni, jclass, jthread unstarted, jobject plain) {
-  JavaVM* vm = nullptr;
-  jni->GetJavaVM(&vm);
-  jvmtiEnv* other = nullptr;
-  vm->GetEnv(reinterpret_cast<void**>(&other), JVMTI_VERSION_1_2);
+  jvmtiEnv* other = new_env(jni);
   static jrawMonitorID monitor = nullptr;
   static std::atomic<bool> has_run = false;
   const auto run = [](jvmtiEnv* env, JNIEnv*, void*) {

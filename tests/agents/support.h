@@ -1,4 +1,4 @@
-// What the two halves of the test agent share. Agent.java declares its native methods.
+// What the parts of the test agent share. Agent.java declares its native methods.
 #pragma once
 
 #include <jvmti.h>
@@ -10,6 +10,14 @@
 namespace agent {
 
 inline jvmtiEnv* jvmti = nullptr;
+
+inline jvmtiEnv* new_env(JNIEnv* jni) {
+  JavaVM* vm = nullptr;
+  jni->GetJavaVM(&vm);
+  jvmtiEnv* env = nullptr;
+  vm->GetEnv(reinterpret_cast<void**>(&env), JVMTI_VERSION_1_2);
+  return env;
+}
 
 /// Takes over a string that JVMTI has allocated.
 inline std::string take(char* text) {

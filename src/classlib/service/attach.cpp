@@ -58,6 +58,7 @@ std::string perform(const AttachRequest& request) {
     if (arguments[1] != "-all") vm::run_command("GC.run");
     return dump_heap(arguments[0], false);
   }
+  if (operation == "datadump") return vm::run_command("JVMTI.data_dump");
   if (operation == "properties") return vm::run_command("VM.system_properties");
   if (operation == "agentProperties") return text_in(serialize_agent_properties.call<vm::Object*>());
   if (operation == "printflag") return print_flag(arguments[0]);

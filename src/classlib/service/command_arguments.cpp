@@ -20,6 +20,11 @@ bool Arguments::take_switch(std::string_view name) {
 std::string Arguments::take_next(std::string_view what) {
   if (words_.empty()) throw vm::CommandError(format("The argument '{}' is mandatory.", what));
   if (words_.front().starts_with('-')) finish();
+  return *take_optional();
+}
+
+std::optional<std::string> Arguments::take_optional() {
+  if (words_.empty()) return std::nullopt;
   std::string word = std::move(words_.front());
   words_.erase(words_.begin());
   return word;

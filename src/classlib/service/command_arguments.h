@@ -1,6 +1,7 @@
 // The arguments of a diagnostic command. It takes those that it knows, and then refuses the rest.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,8 @@ class Arguments {
   bool take_switch(std::string_view name);
   /// The first of those that are left. `what` names it if there is none.
   std::string take_next(std::string_view what);
+  /// The same for text of any form, which may be absent.
+  std::optional<std::string> take_optional();
   std::vector<std::string> take_rest() { return std::move(words_); }
 
   void finish() const;

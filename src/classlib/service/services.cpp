@@ -14,6 +14,7 @@
 #include "classlib/system/registration.h"
 #include "vm/events.h"
 #include "vm/hooks.h"
+#include "vm/threads/lifecycle.h"
 
 namespace godwit::classlib {
 namespace {
@@ -57,10 +58,14 @@ void answer_quit_signal() {
     const vm::BlockedScope blocked;
     if (options().allows_attach && is_attach_requested() && start_attach_listener()) return;
   }
-  publish([] { return vm::DumpRequested{}; });
-  const std::string text = thread_dump(false);
-  const vm::BlockedScope blocked;
-  print_text(stdout, text);
+  {
+    const std::string text = thread_dump(false);
+    const vm::BlockedScope blocked;
+    print_text(stdout, text);
+  }
+  if (!Channel<vm::DumpRequested>::wanted()) return;
+  vm::adopt_service_thread("Signal Dispatcher");  // A listener may run Java.
+  Channel<vm::DumpRequested>::deliver({});
 }
 
 void withdraw_services() {

@@ -6,7 +6,8 @@ namespace godwit::classlib {
 /// Before any Java code runs.
 void register_services();
 
-/// These two run in the signal dispatcher's thread, which keeps them off the path of the program's start.
+/// These two run in the signal dispatcher's thread, which keeps them off the path of the program's start. The second
+/// throws JavaException.
 void offer_services();
 void answer_quit_signal();
 

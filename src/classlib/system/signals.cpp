@@ -53,9 +53,9 @@ bool is_ignored_shutdown_signal(int number) {
 
 /// The dispatcher becomes a Java thread only when it has work, which in most runs is never.
 void dispatch(int number) {
-  if (number == SIGQUIT) return answer_quit_signal();
   const vm::HandleScope scope;
   try {
+    if (number == SIGQUIT) return answer_quit_signal();
     vm::adopt_service_thread("Signal Dispatcher");
     dispatch_in_java.call(number);
   } catch (const vm::JavaException&) {

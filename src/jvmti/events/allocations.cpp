@@ -26,13 +26,14 @@ struct Allocations {
   bool is_reporting = false;
 };
 
-thread_local std::unique_ptr<Allocations> own;
+/// It has no destructor, since native code may detach its thread after those have run.
+thread_local Allocations* own = nullptr;
 
 /// Null where nothing is noted.
 Allocations* own_allocations() {
   if (vm_phase != Phase::kLive || vm::Thread::current().java_thread == nullptr) return nullptr;
-  if (own == nullptr) own = std::make_unique<Allocations>();
-  return own->is_reporting ? nullptr : own.get();
+  if (own == nullptr) own = new Allocations;
+  return own->is_reporting ? nullptr : own;
 }
 
 }  // namespace
@@ -69,6 +70,6 @@ void report_allocations(const vm::AllocationsComplete& complete) {
   own->is_reporting = false;
 }
 
-void forget_allocations() { own.reset(); }
+void forget_allocations() { delete std::exchange(own, nullptr); }
 
 }  // namespace godwit::jvmti

@@ -1,5 +1,7 @@
 #include "jvmti/functions/classes.h"
 
+#include <algorithm>
+
 #include "jvmti/call.h"
 #include "vm/objects/known.h"
 
@@ -77,6 +79,36 @@ void get_version(Call&, Class& type, jint& minor, jint& major) {
   major = type.file->major_version;
 }
 
+/// Of what follows the tag.
+std::size_t size_of_constant(vm::Bytes constant) {
+  using enum vm::Tag;
+  switch (static_cast<vm::Tag>(constant[0])) {
+    case kUtf8: return 2 + (constant[1] << 8U | constant[2]);
+    case kLong:
+    case kDouble: return 8;
+    case kMethodHandle: return 3;
+    case kClass:
+    case kString:
+    case kMethodType: return 2;
+    default: return 4;
+  }
+}
+
+/// From the newest version of the file, to which the methods' bytecode refers.
+void get_constant_pool(Call& call, Class& type, jint& count, jint& size, unsigned char*& bytes) {
+  constexpr std::size_t kCountOffset = 8;
+  const vm::Bytes file = file_for(type).bytes;
+  const vm::Bytes pool = file.subspan(kCountOffset + 2);
+  count = file[kCountOffset] << 8U | file[kCountOffset + 1];
+  std::size_t end = 0;
+  for (jint index = 1; index < count; ++index) {
+    const auto tag = static_cast<vm::Tag>(pool[end]);
+    if (tag == vm::Tag::kLong || tag == vm::Tag::kDouble) ++index;
+    end += 1 + size_of_constant(pool.subspan(end));
+  }
+  std::ranges::copy(pool.first(end), call.give_array(end, size, bytes).begin());
+}
+
 void get_modifiers(Call&, Class& type, jint& modifiers) {
   // Every class counts as having ACC_SUPER (JVMS 4.1).
   modifiers = type.modifiers | (type.is_primitive() ? 0 : static_cast<jint>(vm::Access::kSuper));
@@ -134,6 +166,7 @@ void add_class_functions(FunctionTable& table) {
   bind<get_source_file, kStarted, Capability::kSourceFileName>(table.GetSourceFileName);
   bind<get_debug_extension, kStarted, Capability::kSourceDebugExtension>(table.GetSourceDebugExtension);
   bind<get_version, kStarted>(table.GetClassVersionNumbers);
+  bind<get_constant_pool, kStarted, Capability::kConstantPool>(table.GetConstantPool);
   bind<get_modifiers, kStarted>(table.GetClassModifiers);
   bind<get_members<&Class::methods, jmethodID>, kStarted>(table.GetClassMethods);
   bind<get_members<&Class::fields, jfieldID>, kStarted>(table.GetClassFields);

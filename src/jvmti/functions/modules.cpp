@@ -26,15 +26,19 @@ constinit vm::KnownMethod add_provides{kModules, "addProvides",
 constinit vm::KnownMethod system_loader{"java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;"};
 constinit vm::KnownClass module_class{"java/lang/Module"};
 
-struct JavaModule : Handle {
-  explicit JavaModule(jobject reference) {
+/// To the functions of modules, unlike the others, a null reference is a null pointer.
+template <vm::KnownClass& kClass, jvmtiError kError>
+struct Required : Handle {
+  explicit Required(jobject reference) {
     require(reference != nullptr, JVMTI_ERROR_NULL_POINTER);
-    Handle::operator=(instance_of(reference, module_class.get(), JVMTI_ERROR_INVALID_MODULE));
+    Handle::operator=(instance_of(reference, kClass.get(), kError));
   }
 };
+using JavaModule = Required<module_class, JVMTI_ERROR_INVALID_MODULE>;
+using JavaClass = Required<vm::known::class_class, JVMTI_ERROR_INVALID_CLASS>;
 
 void get_all(Call& call, jint& count, jobject*& result) {
-  std::vector<Handle> modules;
+  std::vector modules{Handle(vm::Module::java_base().object())};  // It is older than its loader's list.
   vm::for_each_loader([&](vm::Loader& loader) {
     loader.for_each_module([&](vm::Module& module) {
       if (vm::Object* object = module.object()) modules.emplace_back(object);
@@ -63,12 +67,10 @@ void open_package(Call&, JavaModule module, std::string_view package, JavaModule
   }
 }
 
-void use_service(Call&, JavaModule module, vm::Class& service) {
-  add_uses.call(Handle(module), Handle(service.mirror()));
-}
+void use_service(Call&, JavaModule module, JavaClass service) { add_uses.call(Handle(module), Handle(service)); }
 
-void provide_service(Call&, JavaModule module, vm::Class& service, vm::Class& provider) {
-  add_provides.call(Handle(module), Handle(service.mirror()), Handle(provider.mirror()));
+void provide_service(Call&, JavaModule module, JavaClass service, JavaClass provider) {
+  add_provides.call(Handle(module), Handle(service), Handle(provider));
 }
 
 void append_path(std::string& paths, std::string_view path) { paths += (paths.empty() ? "" : ":") + std::string(path); }

@@ -46,13 +46,12 @@ void get_state(Call&, JavaThread thread, jint& state) {
 
 void get_info(Call& call, JavaThread thread, jvmtiThreadInfo& info) {
   Object* group = nullptr;
+  info.priority = JVMTI_THREAD_NORM_PRIORITY;
+  info.is_daemon = static_cast<jboolean>(thread.is_virtual());
   if (thread.is_virtual()) {
     thread_constants.initialized();
-    info.priority = JVMTI_THREAD_NORM_PRIORITY;
-    info.is_daemon = JNI_TRUE;
     group = virtual_group.get(nullptr);
-  } else {
-    Object* holder = vm::known::thread_holder.get(thread.get());
+  } else if (Object* holder = vm::known::thread_holder.get(thread.get())) {  // Not yet, in one that is attaching.
     info.priority = vm::known::holder_priority.get(holder);
     info.is_daemon = static_cast<jboolean>(vm::is_daemon_thread(thread.get()));
     group = vm::known::holder_group.get(holder);
