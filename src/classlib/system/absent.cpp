@@ -10,10 +10,6 @@
 namespace godwit::classlib {
 namespace {
 
-using vm::kBuiltin;
-
-void refuse_foreign_linker() { vm::throw_unimplemented("the foreign function linker"); }
-
 Word refuse_call(std::string_view function) {
   if (vm::Thread::current_or_null() == nullptr) fatal(format("{} is not implemented", function));
   enter_vm([&] { vm::throw_unimplemented(function); });
@@ -30,15 +26,12 @@ void register_absent_features() {
   // The Vector API then runs as scalar code.
   register_builtins("jdk/internal/vm/vector/VectorSupport",
                     {{"registerNatives", do_nothing}, {"getMaxLaneCount", do_nothing}});
-  register_builtins("jdk/internal/foreign/abi/SharedUtils", {{"getSystemLinker", kBuiltin<refuse_foreign_linker>}});
 }
 
 #define GW_NOT_IMPLEMENTED(name) \
   GW_EXPORT Word name() { return refuse_call(#name); }
 #define GW_BUILTIN_ONLY(name) \
   GW_EXPORT void name() { report_bypassed_builtin(#name); }
-
-GW_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_FALSE; }
 
 // Archives of classes.
 GW_NOT_IMPLEMENTED(JVM_DumpClassListToFile)

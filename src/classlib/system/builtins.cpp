@@ -1,5 +1,6 @@
 #include "classlib/system/builtins.h"
 
+#include "classlib/foreign/foreign.h"
 #include "classlib/routines/routines.h"
 #include "classlib/system/registration.h"
 
@@ -18,6 +19,8 @@ void register_system_builtins() {
   register_thread_builtins();
   register_runtime_builtins();
   register_unsafe_builtins();
+  register_downcalls();
+  register_upcalls();
   register_archive_hooks();
   register_absent_features();
 }
