@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "vm/classes/recursion.h"
 #include "vm/events.h"
+#include "vm/hooks.h"
 #include "vm/objects/finalizers.h"
 #include "vm/objects/strings.h"
 #include "vm/objects/throwable.h"
@@ -25,10 +26,11 @@ enum class Claim : std::uint8_t { kClaimed, kNothingToDo, kBusy, kFailed };
 
 Claim try_to_claim(Class& type, const Thread& self) {
   const Locked locked(states_lock);
+  if (type.initializing_thread != nullptr && type.initializing_thread != &self) return Claim::kBusy;
   switch (type.state.load()) {
+    case ClassState::kInitializing:
     case ClassState::kInitialized: return Claim::kNothingToDo;
     case ClassState::kFailed: return Claim::kFailed;
-    case ClassState::kInitializing: return type.initializing_thread == &self ? Claim::kNothingToDo : Claim::kBusy;
     default:
       type.initializing_thread = &self;
       type.state = ClassState::kInitializing;
@@ -39,7 +41,7 @@ Claim try_to_claim(Class& type, const Thread& self) {
 void wait_for_other_thread(const Class& type) {
   const BlockedScope blocked;
   const Locked locked(states_lock);
-  while (type.state == ClassState::kInitializing) state_changed.wait(states_lock);
+  while (type.initializing_thread != nullptr) state_changed.wait(states_lock);
 }
 
 void finish(Class& type, ClassState outcome, gc::Slot* error) {
@@ -106,6 +108,21 @@ void run_initializers(Class& type) {
 }
 
 }  // namespace
+
+void finish_linking(Class& type) {
+  {
+    const Locked locked(states_lock);
+    if (type.state != ClassState::kLoaded) return;
+    type.state = ClassState::kLinked;
+    if (!Channel<ClassLinked>::wanted()) return;
+    type.initializing_thread = &Thread::current();
+  }
+  const HandleScope scope;
+  type.hold();
+  Channel<ClassLinked>::deliver({&type});
+  if (type.state == ClassState::kLinked)
+    finish(type, ClassState::kLinked, nullptr);  // Unless a listener initialised it.
+}
 
 void initialize(Class& type) {
   if (type.is_initialized()) return;

@@ -7,6 +7,8 @@ namespace godwit::vm {
 
 /// Verifies the class and its supertypes, and checks the loader constraints of their overriding methods.
 void link(Class& type);
+/// Its last step, which publishes ClassLinked. No other thread initialises the class until the listeners have returned.
+void finish_linking(Class& type);
 
 /// Returns when the class is initialised, or is being initialised by this very thread.
 void initialize(Class& type);

@@ -9,7 +9,6 @@
 #include "vm/classes/messages.h"
 #include "vm/classes/recursion.h"
 #include "vm/classes/resolution.h"
-#include "vm/hooks.h"
 #include "vm/verifier/verifier.h"
 
 namespace godwit::vm {
@@ -54,10 +53,7 @@ void link(Class& type) {
   if (is_boot ? options().verify_boot_classes : options().verify_other_classes) verify(type);
   if (!is_boot && !type.is_interface()) constrain_overrides(type);
 
-  ClassState expected = ClassState::kLoaded;
-  if (!type.state.compare_exchange_strong(expected, ClassState::kLinked)) return;
-  const HandleScope scope;
-  publish([&] { return ClassLinked{&type}; });
+  finish_linking(type);
 }
 
 }  // namespace godwit::vm
