@@ -25,13 +25,11 @@ namespace {
 constexpr std::string_view kThread = "java/lang/Thread";
 constexpr std::string_view kGroup = "java/lang/ThreadGroup";
 
-constinit KnownClass thread_class{kThread};
 constinit KnownMethod new_named_thread{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constinit KnownMethod new_unnamed_thread{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
 constinit KnownMethod thread_run{kThread, "run", "()V"};
 constinit KnownMethod thread_dispatch_uncaught{kThread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"};
 constinit KnownMethod thread_exit{kThread, "exit", "()V"};
-constinit KnownField<Object*> holder_group{"java/lang/Thread$FieldHolder", "group"};
 constinit KnownField<std::int64_t> holder_stack_size{"java/lang/Thread$FieldHolder", "stackSize"};
 constinit KnownMethod new_system_group{kGroup, "<init>", "()V"};
 constinit KnownMethod new_group{kGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"};
@@ -175,7 +173,7 @@ void adopt_current_thread(std::string_view name, Handle group, bool is_daemon) {
   const HandleScope scope;
   if (!group) group = Handle(main_group->load());
   // The constructor knows an attaching thread by finding that it is the current one.
-  const Handle java_thread(allocate_instance(thread_class.initialized()));
+  const Handle java_thread(allocate_instance(known::thread_class.initialized()));
   self.current_thread = self.carrier_thread = java_thread.get();
   if (name.empty()) {
     new_unnamed_thread.call(java_thread, group, nullptr);
@@ -289,7 +287,7 @@ void refresh_identity(Object* java_thread) {
   const auto found = lives.find(known::thread_id.get(java_thread));
   if (found == lives.end() || found->second.thread == nullptr) return;
   Thread& thread = *found->second.thread;
-  Object* name_of_group = group_name.get(holder_group.get(known::thread_holder.get(java_thread)));
+  Object* name_of_group = group_name.get(known::holder_group.get(known::thread_holder.get(java_thread)));
   thread.set_identity(std::make_shared<const ThreadIdentity>(
       ThreadIdentity{.java_id = found->first,
                      .os_id = thread.os_id,
