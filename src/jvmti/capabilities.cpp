@@ -13,8 +13,7 @@ namespace {
 
 using enum Capability;
 
-constexpr Capabilities kAbsent =
-    set_of(kPopFrame, kForceEarlyReturn, kNativeMethodPrefix, kHeapExhaustionEvents, kThreadExhaustionEvents);
+constexpr Capabilities kAbsent = set_of(kPopFrame, kForceEarlyReturn, kNativeMethodPrefix);
 constexpr Capabilities kPresent = (set_of(kNone) - 1) & ~kAbsent;
 
 /// They work on frames that are already running, so the code must have been made for them from the start.

@@ -9,7 +9,7 @@ final class Agent {
     static final int FIELD_ACCESS = 63, FIELD_MODIFICATION = 64, METHOD_ENTRY = 65, METHOD_EXIT = 66;
     static final int NATIVE_METHOD_BIND = 67, COMPILED_METHOD_LOAD = 68, DATA_DUMP_REQUEST = 71;
     static final int WAIT = 73, WAITED = 74, CONTENDED_ENTER = 75, CONTENDED_ENTERED = 76;
-    static final int GC_START = 81, GC_FINISH = 82, OBJECT_FREE = 83, VM_OBJECT_ALLOC = 84, SAMPLED_OBJECT_ALLOC = 86;
+    static final int RESOURCE_EXHAUSTED = 80, GC_START = 81, GC_FINISH = 82, OBJECT_FREE = 83, VM_OBJECT_ALLOC = 84, SAMPLED_OBJECT_ALLOC = 86;
     static final int VIRTUAL_THREAD_START = 87, VIRTUAL_THREAD_END = 88;
 
     /** Runs inside the callbacks of monitors, breakpoints, prepared classes and requests for a dump. */

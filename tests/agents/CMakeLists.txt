@@ -26,6 +26,7 @@ godwit_differential_test(agents/lifetimes MODES int stress ARGS -agentpath:${lib
 godwit_differential_test(agents/freed_code MODES mixed ARGS -agentpath:${library} ${program} Lifetimes compiles)
 godwit_differential_test(agents/survey MODES int mixed stress ARGS -Dcolour=blue -Dsearch=${CMAKE_CURRENT_BINARY_DIR}
                          -agentpath:${library}=debug --enable-native-access=ALL-UNNAMED Survey)
+godwit_differential_test(agents/exhaustion MODES mixed comp ARGS -Xlog:disable -agentpath:${library} ${program} Exhaustion)
 godwit_differential_test(agents/allocations ARGS -agentpath:${library}=allocation ${program} Allocations)
 godwit_differential_test(agents/rewriting MODES mixed deopt stress ARGS -javaagent:${jar}=option ${program} Rewriting)
 godwit_differential_test(agents/attach MODES mixed ARGS -Djdk.attach.allowAttachSelf -XX:+EnableDynamicAgentLoading

@@ -98,6 +98,9 @@ void add_life_callbacks(jvmtiEventCallbacks& on) {
   on.NativeMethodBind = [](jvmtiEnv*, JNIEnv* jni, jthread, jmethodID method, void*, void**) {
     if (jni != nullptr && is_traced(method)) note("NativeMethodBind " + name_of(method));
   };
+  on.ResourceExhausted = [](jvmtiEnv*, JNIEnv*, jint flags, const void*, const char* description) {
+    note("ResourceExhausted " + to_string(flags) + " " + description);
+  };
   on.GarbageCollectionStart = [](jvmtiEnv*) { ++counted[JVMTI_EVENT_GARBAGE_COLLECTION_START]; };
   on.GarbageCollectionFinish = [](jvmtiEnv*) { ++counted[JVMTI_EVENT_GARBAGE_COLLECTION_FINISH]; };
   on.ObjectFree = [](jvmtiEnv*, jlong tag) { counted[JVMTI_EVENT_OBJECT_FREE] += tag; };
@@ -204,6 +207,7 @@ jvmtiCapabilities capabilities_for(const std::string& option) {
   can.can_get_source_file_name = can.can_get_bytecodes = can.can_get_synthetic_attribute = can.can_tag_objects = 1;
   can.can_generate_object_free_events = can.can_generate_garbage_collection_events = 1;
   can.can_generate_compiled_method_load_events = can.can_generate_native_method_bind_events = 1;
+  can.can_generate_resource_exhaustion_heap_events = can.can_generate_resource_exhaustion_threads_events = 1;
   if (option == "allocation")
     can.can_generate_vm_object_alloc_events = can.can_generate_sampled_object_alloc_events = 1;
   // HotSpot gives these later only if some agent took them as it loaded.

@@ -35,7 +35,6 @@ std::optional<Capability> capability_for(int event) {
     case JVMTI_EVENT_MONITOR_WAITED:
     case JVMTI_EVENT_MONITOR_CONTENDED_ENTER:
     case JVMTI_EVENT_MONITOR_CONTENDED_ENTERED: return kMonitorEvents;
-    case JVMTI_EVENT_RESOURCE_EXHAUSTED: return kHeapExhaustionEvents;
     case JVMTI_EVENT_GARBAGE_COLLECTION_START:
     case JVMTI_EVENT_GARBAGE_COLLECTION_FINISH: return kCollectionEvents;
     case JVMTI_EVENT_OBJECT_FREE: return kObjectFreeEvents;
@@ -43,6 +42,7 @@ std::optional<Capability> capability_for(int event) {
     case JVMTI_EVENT_SAMPLED_OBJECT_ALLOC: return kSampledObjectAllocEvents;
     case JVMTI_EVENT_VIRTUAL_THREAD_START:
     case JVMTI_EVENT_VIRTUAL_THREAD_END: return kVirtualThreads;
+    case JVMTI_EVENT_RESOURCE_EXHAUSTED:
     case JVMTI_EVENT_DYNAMIC_CODE_GENERATED:
     case JVMTI_EVENT_DATA_DUMP_REQUEST: return kNone;
     default: break;

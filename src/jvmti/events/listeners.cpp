@@ -12,7 +12,9 @@
 #include "vm/classes/module.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/events.h"
+#include "vm/objects/heap_exhausted.h"
 #include "vm/objects/known.h"
+#include "vm/threads/thread_events.h"
 
 namespace godwit::jvmti {
 namespace {
@@ -128,6 +130,23 @@ void on_dump_request(const vm::DumpRequested& /*event*/) {
   post<jvmtiEventDataDumpRequest>(JVMTI_EVENT_DATA_DUMP_REQUEST);
 }
 
+void report_exhaustion(jint resource, std::string_view message) {
+  static thread_local bool is_reporting = false;  // The callback may run out of it too.
+  if (std::exchange(is_reporting, true)) return;
+  const std::string text(message);
+  post<jvmtiEventResourceExhausted>(JVMTI_EVENT_RESOURCE_EXHAUSTED, kJni, JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR | resource,
+                                    nullptr, text.c_str());
+  is_reporting = false;
+}
+
+void on_full_heap(const vm::HeapExhausted& event) {
+  report_exhaustion(event.message == vm::kHeapSpaceMessage ? JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP : 0, event.message);
+}
+
+void on_no_thread(const vm::ThreadsExhausted& event) {
+  report_exhaustion(JVMTI_RESOURCE_EXHAUSTED_THREADS, event.message);
+}
+
 void on_pause(const vm::CollectorPausing& pause) {
   post_from_collector<jvmtiEventGarbageCollectionStart>(pause.begins ? JVMTI_EVENT_GARBAGE_COLLECTION_START
                                                                      : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
@@ -167,6 +186,8 @@ void listen_for(Events events) {
   follow(events, on_binding, JVMTI_EVENT_NATIVE_METHOD_BIND);
   follow(events, on_compiled, JVMTI_EVENT_COMPILED_METHOD_LOAD, JVMTI_EVENT_COMPILED_METHOD_UNLOAD);
   follow(events, on_dump_request, JVMTI_EVENT_DATA_DUMP_REQUEST);
+  follow(events, on_full_heap, JVMTI_EVENT_RESOURCE_EXHAUSTED);
+  follow(events, on_no_thread, JVMTI_EVENT_RESOURCE_EXHAUSTED);
   follow(events, on_pause, JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
   subscribed_events = events;
 }

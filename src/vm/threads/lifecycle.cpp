@@ -226,8 +226,10 @@ void start_java_thread_with(Handle java_thread, const std::function<void()>& bod
   if (started) return;
   end_life(root, JavaStatus::kNew);
   parker.release();
-  throw_new(errors::kOutOfMemory,
-            "unable to create native thread: possibly out of memory or process/resource limits reached");
+  constexpr std::string_view kMessage =
+      "unable to create native thread: possibly out of memory or process/resource limits reached";
+  publish([&] { return ThreadsExhausted{kMessage}; });
+  throw_new(errors::kOutOfMemory, kMessage);
 }
 
 // Throws std::runtime_error if there is none to be had.

@@ -12,6 +12,11 @@ struct ThreadStarting {
   Object* java_thread;
 };
 
+/// Thread.start is about to throw OutOfMemoryError. A listener has the freedom of hooks.h.
+struct ThreadsExhausted {
+  std::string_view message;
+};
+
 /// Follows ThreadStarted in a thread that Java did not start.
 struct ThreadAttached {
   Thread* thread;
