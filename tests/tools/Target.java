@@ -54,6 +54,13 @@ final class Target implements AutoCloseable {
         return run(0, tool("jcmd"), pid, command);
     }
 
+    String dumpBySignal() throws Exception {
+        run(0, "sh", "-c", "kill -QUIT " + pid);
+        StringBuilder dump = new StringBuilder();
+        while (dump.indexOf("Found 1") < 0) dump.append(output.readLine().concat("\n"));
+        return dump.toString();
+    }
+
     String send(String request) throws IOException {
         try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket()))) {
             channel.write(ByteBuffer.wrap(request.getBytes()));

@@ -57,10 +57,7 @@ public final class ToolTests {
 
     public static void quitSignalPrintsADump() throws Exception {
         try (Target target = new Target()) {
-            Target.run(0, "sh", "-c", "kill -QUIT " + target.pid);
-            StringBuilder dump = new StringBuilder();
-            while (dump.indexOf("Found 1") < 0) dump.append(target.output.readLine()).append('\n');
-            expectDeadlock(dump.toString());
+            expectDeadlock(target.dumpBySignal());
             assert !Files.exists(target.socket());
         }
     }
@@ -175,6 +172,24 @@ public final class ToolTests {
             expect(target.send("1\0dance\0\0\0\0"), "\\A-1\n.*'dance'");
             Files.delete(target.socket());
             expect(target.jcmd("VM.uptime"), "^\\d+\\.\\d+ s$");
+        }
+    }
+
+    /** With so little address space left there is no room for a thread's stack. */
+    public static void aVmWithNoThreadToSpareDumpsInstead() throws Exception {
+        try (Target target = new Target("-Xint")) {
+            target.awaitPerfData();
+            long pages = Long.parseLong(Files.readString(Path.of("/proc", target.pid, "statm")).split(" ")[0]);
+            Target.run(0, "prlimit", "--pid", target.pid, "--as=" + (pages * 4096 + (3 << 20)) + ":");
+            Path request = Files.createFile(Path.of("/tmp/.attach_pid" + target.pid));
+            try {
+                expectDeadlock(target.dumpBySignal());
+            } finally {
+                Files.delete(request);
+            }
+            assert !Files.exists(target.socket());
+            Target.run(0, "prlimit", "--pid", target.pid, "--as=unlimited:");
+            expectDeadlock(target.jcmd("Thread.print"));
         }
     }
 
