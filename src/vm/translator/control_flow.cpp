@@ -39,6 +39,8 @@ void ControlFlow::mark_blocks() {
 }
 
 ControlFlow::Block& ControlFlow::reach(const Key& key) {
+  // Code that nobody has verified may jump into an instruction, and find there a jump that `mark_blocks` never saw.
+  mark(key.bci, 0);
   const auto [place, is_new] = blocks_.try_emplace(key);
   if (is_new) {
     if (key.is_code) place->second.stack = stack_.shape();
