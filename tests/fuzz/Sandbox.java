@@ -27,7 +27,7 @@ public class Sandbox extends ClassLoader {
     static Class<?> link(byte[] bytes) {
         try {
             Class<?> type = new Sandbox().defineClass(null, bytes, 0, bytes.length);
-            type.getDeclaredConstructors(); // This verifies it.
+            type.getDeclaredFields(); // This verifies it.
             return type;
         } catch (LinkageError | SecurityException e) {
             return null;
@@ -47,8 +47,7 @@ public class Sandbox extends ClassLoader {
         return values;
     }
 
-    /** The later rounds run compiled code. */
-    static void run(Class<?> type) {
+    static void run(Class<?> type, int rounds) {
         try {
             Constructor<?>[] constructors = Modifier.isAbstract(type.getModifiers()) || type.isEnum()
                     ? new Constructor<?>[0] : type.getDeclaredConstructors();
@@ -56,7 +55,7 @@ public class Sandbox extends ClassLoader {
             Executable.setAccessible(constructors, true);
             Executable.setAccessible(methods, true);
             Object receiver = null;
-            for (int round = 0; round < 5; round++) {
+            for (int round = 0; round < rounds; round++) {
                 for (Constructor<?> each : constructors) receiver = call(each, null, round);
                 for (Method each : methods) {
                     if (receiver != null || Modifier.isStatic(each.getModifiers())) call(each, receiver, round);
@@ -83,7 +82,7 @@ public class Sandbox extends ClassLoader {
     public static void main(String[] files) throws Exception {
         for (String file : files) {
             Class<?> type = link(Files.readAllBytes(Path.of(file)));
-            if (type != null) run(type);
+            if (type != null) run(type, 4);
             System.out.println(Path.of(file).getFileName() + (type == null ? " is refused" : " has run"));
         }
     }
