@@ -3,12 +3,10 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
-import com.sun.management.OperatingSystemMXBean;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,13 +17,14 @@ import jdk.jfr.Event;
 import jdk.jfr.Recording;
 
 /**
- * Does each kind of work at a usual size and at ten times that, each in a new VM like this one. It fails if CPU time or
- * peak memory grows by more than twice what the work does.
+ * Does each kind of work at a usual size and at ten times that, each in a new VM like this one. It fails if user time or
+ * peak memory grows by more than twice what the work does. The kernel's time may grow by four times that of the work,
+ * since a thread costs it more when there are many.
  *
  * <p>Arguments: perhaps the names of the kinds.
  */
 public class Growth {
-    static final int FACTOR = 10, TOLERATED_FACTOR = 2 * FACTOR;
+    static final int FACTOR = 10;
     /** A cost below these is mostly noise, and counts as these. */
     static final long LEAST_MILLIS = 20, LEAST_KIB = 4096;
 
@@ -178,10 +177,18 @@ public class Growth {
         }
     }
 
-    record Cost(long millis, long kibibytes) {
+    record Cost(long userMillis, long kernelMillis, long kibibytes) {
         static Cost soFar() throws Exception {
-            long nanos = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
-            return new Cost(nanos / 1_000_000, Footprint.peak());
+            final int userField = 11, kernelField = 12, millisPerTick = 10;
+            String[] stat = Files.readString(Path.of("/proc/self/stat")).replaceFirst(".*\\) ", "").split(" ");
+            return new Cost(Long.parseLong(stat[userField]) * millisPerTick,
+                    Long.parseLong(stat[kernelField]) * millisPerTick, Footprint.peak());
+        }
+
+        boolean isSteepFrom(Cost usual) {
+            return userMillis > 2 * FACTOR * Math.max(usual.userMillis, LEAST_MILLIS)
+                    || kernelMillis > 4 * FACTOR * Math.max(usual.kernelMillis, LEAST_MILLIS)
+                    || kibibytes > 2 * FACTOR * Math.max(usual.kibibytes, LEAST_KIB);
         }
     }
 
@@ -194,7 +201,8 @@ public class Growth {
             kind.work.run(Integer.parseInt(arguments[1]));
             System.gc();
             Cost after = Cost.soFar();
-            System.out.println((after.millis - before.millis) + " " + (after.kibibytes - before.kibibytes));
+            System.out.printf("%d %d %d", after.userMillis - before.userMillis, after.kernelMillis - before.kernelMillis,
+                    after.kibibytes - before.kibibytes);
         }
     }
 
@@ -204,19 +212,20 @@ public class Growth {
                 .redirectError(ProcessBuilder.Redirect.INHERIT).start();
         String[] figures = new String(process.getInputStream().readAllBytes()).trim().split(" ");
         if (process.waitFor() != 0) throw new AssertionError(kind + " failed at the size " + size);
-        return new Cost(Long.parseLong(figures[0]), Long.parseLong(figures[1]));
+        return new Cost(Long.parseLong(figures[0]), Long.parseLong(figures[1]), Long.parseLong(figures[2]));
     }
 
     public static void main(String[] arguments) throws Exception {
         boolean failed = false;
-        System.out.printf("%-16s %9s %17s %19s%n", "", "size", "CPU ms, at 10x", "peak KiB, at 10x");
+        System.out.printf("%-16s %9s %17s %17s %19s%n", "", "size", "user ms, at 10x", "kernel ms, at 10x",
+                "peak KiB, at 10x");
         for (Kind kind : Kind.values()) {
             if (arguments.length > 0 && !List.of(arguments).contains(kind.name())) continue;
             Cost usual = measure(kind, kind.usualSize), large = measure(kind, FACTOR * kind.usualSize);
-            boolean isSteep = large.millis > TOLERATED_FACTOR * Math.max(usual.millis, LEAST_MILLIS)
-                    || large.kibibytes > TOLERATED_FACTOR * Math.max(usual.kibibytes, LEAST_KIB);
-            System.out.printf("%-16s %9d %8d %8d %9d %9d%s%n", kind, kind.usualSize, usual.millis, large.millis,
-                    usual.kibibytes, large.kibibytes, isSteep ? "  TOO STEEP" : "");
+            boolean isSteep = large.isSteepFrom(usual);
+            System.out.printf("%-16s %9d %8d %8d %8d %8d %9d %9d%s%n", kind, kind.usualSize, usual.userMillis,
+                    large.userMillis, usual.kernelMillis, large.kernelMillis, usual.kibibytes, large.kibibytes,
+                    isSteep ? "  TOO STEEP" : "");
             failed |= isSteep;
         }
         System.exit(failed ? 1 : 0);

@@ -21,7 +21,7 @@ import jdk.jfr.Recording;
  * <p>Arguments: the least number of seconds, and perhaps the names of the chores to do.
  */
 public class Steady {
-    static final int LEAST_ROUNDS = 100;
+    static final int LEAST_ROUNDS = 1000; // The first few hundred still load and compile the library.
     static final long TOLERATED_KIB = 4096;
 
     public static class Plugin implements IntUnaryOperator {
