@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "classlib/jni/invocation.h"
 
@@ -34,11 +33,11 @@ FunctionTable& function_table() {
   return table;
 }
 
-void* copy_for_native(const void* data, std::size_t size, jboolean* is_copy) {
+void* allocate_for_native(std::size_t size, jboolean* is_copy) {
   void* copy = std::malloc(std::max<std::size_t>(size, 1));  // Null would mean failure, even for no bytes.
   if (copy == nullptr) vm::throw_new(vm::errors::kOutOfMemory, "C heap space");
   if (is_copy != nullptr) *is_copy = JNI_TRUE;
-  return std::memcpy(copy, data, size);
+  return copy;
 }
 
 }  // namespace godwit::classlib

@@ -65,8 +65,7 @@ inline Word from_native(vm::Type type, Word bits) {
   }
 }
 
-/// Copies `size` bytes into memory that the caller must `free`, and says so in `is_copy` unless that is null. Throws
-/// OutOfMemoryError.
-void* copy_for_native(const void* data, std::size_t size, jboolean* is_copy);
+/// Memory for a copy that the caller must `free`. Says so in `is_copy` unless that is null. Throws OutOfMemoryError.
+void* allocate_for_native(std::size_t size, jboolean* is_copy);
 
 }  // namespace godwit::classlib

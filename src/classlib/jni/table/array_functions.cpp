@@ -51,7 +51,9 @@ struct PrimitiveArrayFunctions {
   static T* get_elements(JNIEnv*, Reference array, jboolean* is_copy) {
     return enter_vm([&] {
       const std::span<T> elements = array_of(array)->template elements<T>();
-      return static_cast<T*>(copy_for_native(elements.data(), elements.size_bytes(), is_copy));
+      auto* copy = static_cast<T*>(allocate_for_native(elements.size_bytes(), is_copy));
+      copy_elements(array, elements.data(), elements.size(), copy);
+      return copy;
     });
   }
 

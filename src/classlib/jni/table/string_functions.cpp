@@ -1,6 +1,7 @@
 // JNI's access to strings. Native code always gets a copy, since most strings are stored as Latin-1.
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 
 #include "classlib/jni/functions.h"
@@ -45,7 +46,8 @@ template <typename Char, auto kTextOf>
 const Char* copy_text(JNIEnv*, jstring string, jboolean* is_copy) {
   return enter_vm([&] {
     const auto text = kTextOf(string_of(string));
-    return static_cast<const Char*>(copy_for_native(text.c_str(), (text.size() + 1) * sizeof(Char), is_copy));
+    const std::size_t size = (text.size() + 1) * sizeof(Char);
+    return static_cast<const Char*>(std::memcpy(allocate_for_native(size, is_copy), text.c_str(), size));
   });
 }
 
