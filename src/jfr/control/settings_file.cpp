@@ -1,5 +1,6 @@
 #include "jfr/control/settings_file.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -93,6 +94,8 @@ SettingsFile::SettingsFile(std::string_view name) : document_(std::make_unique<p
   if (!is_jdks_) path_ = name;
   if (access(path_.c_str(), R_OK) != 0)
     refuse(format("cannot read the settings file '{}': {}", path_, strerrordesc_np(errno)));
+  if (struct stat status{}; stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
+    refuse(format("cannot read the settings file '{}': it is not a regular file", path_));
 
   const pugi::xml_parse_result result = document_->load_file(path_.c_str());
   if (result.status != pugi::status_ok) fail(result.offset, result.description());
