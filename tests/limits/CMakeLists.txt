@@ -30,3 +30,7 @@ set(crash --enable-native-access=ALL-UNNAMED -Djava.library.path=${CMAKE_CURRENT
 set(report "fatal error: SIGSEGV.*at Crash.lambda.*Native frames:.*libcrashes.so.*\nexit 134\n$")
 ends(crash_by_native_overflow "" "${report}" ${crash} overflow)
 ends(crash_of_many_threads "" "${report}" ${recording}/crash.jfr ${crash} together)
+
+# The stubs of continuations must not need room that compiled code has taken.
+ends(code_cache "" "^passive.*\nexit 0\n$" -Xcomp -XX:ReservedCodeCacheSize=2m
+     -cp ${PROJECT_BINARY_DIR}/tests/programs:${PROJECT_BINARY_DIR}/tests/soak/classes OnVirtualThread LangClassInit)

@@ -1,7 +1,6 @@
 #include "classlib/system/continuations.h"
 
 #include "classlib/system/registration.h"
-#include "codegen/x64/thaw_stubs.h"
 #include "vm/code/routines.h"
 #include "vm/events.h"
 #include "vm/objects/exceptions.h"
@@ -82,7 +81,7 @@ void register_continuation_builtins() {
   register_routines();
   register_builtins("jdk/internal/vm/ContinuationSupport", {{"isSupported0", kBuiltin<is_supported>}});
   register_builtins("jdk/internal/vm/Continuation", {
-                                                        {"registerNatives", kBuiltin<codegen::generate_thaw_stubs>},
+                                                        {"registerNatives", do_nothing},
                                                         {"enterSpecial", kBuiltin<vm::run_continuation>},
                                                         {"doYield", kBuiltin<vm::yield_continuation>},
                                                         {"pin", kBuiltin<pin>},

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "codegen/x64/thaw_stubs.h"
 #include "vm/code/body.h"
 #include "vm/code/entry_points.h"
 #include "vm/code/routines.h"
@@ -240,7 +241,10 @@ class StubWriter {
 
 const Stubs& stubs() { return generated_stubs; }
 
-void generate_stubs() { StubWriter().write_all(); }
+void generate_stubs() {
+  StubWriter().write_all();
+  generate_thaw_stubs();
+}
 
 void restore_registers(Assembler& as) {
   for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as.emit(move, reg, place); });

@@ -3,7 +3,7 @@
 
 namespace godwit::codegen {
 
-/// Sets their share of vm::entry_points(). Only a program that uses continuations pays for this.
+/// Sets their share of vm::entry_points(). At start-up, since the code cache may be full at their first use.
 void generate_thaw_stubs();
 
 }  // namespace godwit::codegen
