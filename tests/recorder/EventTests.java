@@ -6,14 +6,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
+import jdk.jfr.consumer.RecordedThreadGroup;
 import jdk.jfr.consumer.RecordingFile;
 
 /** The VM's events, and the faults that other recorders have had with them. */
@@ -134,6 +137,9 @@ public class EventTests extends Checks {
         List<RecordedEvent> events = Run.record("", "Sources", "shortLives");
         RecordedThread thread = samplesIn(events, "spin").getFirst().getThread("sampledThread");
         same("brief", thread.getJavaName());
+        same(List.of("inner", "outer", "main", "system"),
+                Stream.iterate(thread.getThreadGroup(), Objects::nonNull, RecordedThreadGroup::getParent)
+                        .map(RecordedThreadGroup::getName).toList());
         assert lastCost(events, "JFR Sampler").getLong("count") >= all(events, "ExecutionSample").size();
         assert lastCost(events, "JFR Sampler").getDuration("time").isPositive();
     }

@@ -6,7 +6,7 @@
 #include "jfr/sources/redaction.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/java_thread.h"
+#include "vm/threads/identity.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::jfr {
@@ -17,8 +17,6 @@ using vm::Object;
 constexpr std::string_view kConfiguration = "jdk/jfr/internal/event/EventConfiguration";
 constinit vm::KnownMethod get_setting{kConfiguration, "getSetting", "(I)Ljdk/jfr/SettingControl;"};
 constinit vm::KnownMethod ask_throttle{kConfiguration, "shouldThrottleCommit", "(J)Z"};
-constinit vm::KnownField<Object*> holder_group{"java/lang/Thread$FieldHolder", "group"};
-constinit vm::KnownField<Object*> group_name{"java/lang/ThreadGroup", "name"};
 
 /// The helper and `commit`.
 constexpr std::size_t kOwnFrames = 2;
@@ -28,13 +26,8 @@ constexpr unsigned kTimedShare = 32;
 EventClass& owner_of(vm::Method& helper) { return *static_cast<EventClass::Helper&>(helper).owner; }
 
 vm::ThreadIdentity identity_of(Object* thread) {
-  const bool is_virtual = vm::is_virtual_thread(thread);
-  vm::ThreadIdentity identity{vm::known::thread_id.get(thread), 0, vm::utf8_of(vm::known::thread_name.get(thread)),
-                              "VirtualThreads", is_virtual};
-  if (is_virtual) return identity;
-  Object* group = holder_group.get(vm::known::thread_holder.get(thread));
-  Object* name = group == nullptr ? nullptr : group_name.get(group);
-  identity.group_name = name == nullptr ? "" : vm::utf8_of(name);
+  vm::ThreadIdentity identity = vm::read_identity(thread, 0);
+  if (identity.is_virtual) return identity;
   vm::for_each_thread([&](vm::Thread& each) {
     if (const auto known = each.identity(); known != nullptr && known->java_id == identity.java_id)
       identity.os_id = known->os_id;

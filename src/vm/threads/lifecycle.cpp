@@ -13,6 +13,7 @@
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/identity.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitors.h"
 #include "vm/threads/parker.h"
@@ -33,7 +34,6 @@ constinit KnownMethod thread_exit{kThread, "exit", "()V"};
 constinit KnownField<std::int64_t> holder_stack_size{"java/lang/Thread$FieldHolder", "stackSize"};
 constinit KnownMethod new_system_group{kGroup, "<init>", "()V"};
 constinit KnownMethod new_group{kGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"};
-constinit KnownField<Object*> group_name{kGroup, "name"};
 
 gc::Slot* system_group = nullptr;
 gc::Slot* main_group = nullptr;
@@ -289,13 +289,7 @@ void refresh_identity(Object* java_thread) {
   const auto found = lives.find(known::thread_id.get(java_thread));
   if (found == lives.end() || found->second.thread == nullptr) return;
   Thread& thread = *found->second.thread;
-  Object* name_of_group = group_name.get(known::holder_group.get(known::thread_holder.get(java_thread)));
-  thread.set_identity(std::make_shared<const ThreadIdentity>(
-      ThreadIdentity{.java_id = found->first,
-                     .os_id = thread.os_id,
-                     .name = utf8_of(known::thread_name.get(java_thread)),
-                     .group_name = name_of_group == nullptr ? "" : utf8_of(name_of_group),
-                     .is_virtual = false}));
+  thread.set_identity(std::make_shared<const ThreadIdentity>(read_identity(java_thread, thread.os_id)));
 }
 
 }  // namespace godwit::vm
