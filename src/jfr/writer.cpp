@@ -84,7 +84,7 @@ void Writer::begin_chunk() {
   first_flush_size_ = 0;
 }
 
-void Writer::name_virtual_threads() {
+void Writer::complete_threads() {
   std::vector<std::int64_t> ids;
   with_chunk([&](ChunkWriter& chunk) { ids = chunk.constants().partial_threads(); });
   if (ids.empty() || avoids_safepoints_) return;
@@ -98,13 +98,18 @@ void Writer::name_virtual_threads() {
       if (is_wanted(thread)) ThreadBuffer::current().describe(*info_of(thread.current_identity().get()));
     });
   }
-  const Locked locked(lock_);
-  // Only descriptions are taken from what has come since, or its events could bring more threads to name.
-  ThreadBuffer::peek_all([chunk = &chunk_](std::span<const Word> records) { chunk->add_descriptions(records); });
+  // A platform thread that has just been started describes itself once it has a processor.
+  constexpr timespec kNap{0, 200'000};
+  for (const Nanos deadline = monotonic_now() + 20 * kNanosPerMilli;; nanosleep(&kNap, nullptr)) {
+    const Locked locked(lock_);
+    // Only descriptions are taken from what has come since, or its events could bring more threads to name.
+    ThreadBuffer::peek_all([chunk = &chunk_](std::span<const Word> records) { chunk->add_descriptions(records); });
+    if (chunk_.constants().partial_threads().empty() || monotonic_now() > deadline) return;
+  }
 }
 
 ChunkUpdate Writer::flush(Flush kind, HeaderCopy copy) {
-  name_virtual_threads();
+  complete_threads();
   const Locked locked(lock_);
   const std::size_t event_bytes = chunk_.unflushed_size();
   const ChunkUpdate update = chunk_.flush(monotonic_now(), kind, copy);

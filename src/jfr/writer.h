@@ -52,7 +52,7 @@ class Writer : Pinned {
 
  private:
   bool drain(std::size_t most_blocks) GW_REQUIRES(lock_);
-  void name_virtual_threads();
+  void complete_threads();
 
   mutable Mutex lock_{LockRank::kRecorderData};
   ChunkWriter chunk_ GW_GUARDED_BY(lock_);

@@ -257,6 +257,7 @@ public class RecorderTests extends Checks {
         List<RecordedEvent> whole =
                 Run.record("maxchunksize=6k,flush-interval=20ms," + FAST_SAMPLES, "Workloads", "count", "400");
         same(400, countedThreads(whole));
+        for (RecordedEvent start : all(whole, "ThreadStart")) assert start.getThread().getThreadGroup() != null : start;
         // A thread that is starting or ending has no stack to lose.
         assert all(whole, "LostExecutionSample").size() < all(whole, "ExecutionSample").size() / 4;
         List<byte[]> chunks = Run.chunks();

@@ -11,6 +11,7 @@
 #include "vm/events.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/identity.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/thread_events.h"
 
@@ -26,8 +27,9 @@ std::atomic<unsigned> allocation_epoch = 0;
 
 /// In the parent, whose stack the event has. Only the new thread knows the system's id for it.
 void record(const vm::ThreadStarting& event) {
-  const std::string name = vm::utf8_of(vm::known::thread_name.get(event.java_thread));
-  const ThreadInfo child{vm::known::thread_id.get(event.java_thread), 0, false, name, {}, /*is_partial=*/true};
+  const vm::ThreadIdentity identity = vm::read_identity(event.java_thread, 0);
+  ThreadInfo child = *info_of(&identity);
+  child.is_partial = true;
   const auto parent = vm::Thread::current().current_identity();
   commit<"jdk.ThreadStart">(monotonic_now(), std::optional(child), CurrentStack{}, std::optional(child),
                             info_of(parent.get()));
