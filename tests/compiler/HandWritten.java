@@ -1,4 +1,7 @@
-// What the VM computes with instructions of its own choice: checksums of every alignment, and floating remainders.
+// What the VM computes with instructions of its own choice: checksums of every alignment, floating remainders and
+// copies that swap bytes.
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -18,6 +21,14 @@ public class HandWritten {
         for (double left : EDGES) {
             for (double right : EDGES) System.out.println(remainders(left, right));
         }
+        ByteBuffer bigEndian = ByteBuffer.wrap(bytes).position(1);
+        short[] shorts = new short[99];
+        int[] ints = new int[99];
+        long[] longs = new long[70_000];
+        bigEndian.asShortBuffer().get(shorts);
+        bigEndian.asIntBuffer().get(ints);
+        bigEndian.asLongBuffer().get(longs);
+        System.out.println(Arrays.hashCode(shorts) + " " + Arrays.hashCode(ints) + " " + Arrays.hashCode(longs));
     }
 
     static long add(Checksum sum, byte[] bytes, int start, int count) {

@@ -64,14 +64,22 @@ void copy_memory(Unsafe, Handle from, Address from_offset, Handle to, Address to
   });
 }
 
+template <std::size_t kSize>
+void swap_each(char* first, std::size_t bytes) {
+  for (char* element = first; element != first + bytes; element += kSize) {
+    Word value = 0;
+    std::memcpy(&value, element, kSize);
+    value = __builtin_bswap64(value) >> (8 * (kWordSize - kSize));
+    std::memcpy(element, &value, kSize);
+  }
+}
+
 void copy_swap_memory(Unsafe unsafe, Handle from, Address from_offset, Handle to, Address to_offset, std::size_t size,
                       std::size_t element_size) {
   copy_memory(unsafe, from, from_offset, to, to_offset, size);
   in_pieces(size, false, [&](std::size_t start, std::size_t piece) {
-    char* first = place(to, to_offset + start);
-    for (char* element = first; element != first + piece; element += element_size) {
-      std::reverse(element, element + element_size);
-    }
+    const auto swap = element_size == 2 ? swap_each<2> : element_size == 4 ? swap_each<4> : swap_each<8>;
+    swap(place(to, to_offset + start), piece);
   });
 }
 
