@@ -178,7 +178,6 @@ void register_array_routines() {
   register_routine(kArrays, "fill", "([II)V", kRoutine<fill<int32_t>, kWrites>);
   register_routine(kArrays, "fill", "([JJ)V", kRoutine<fill<Word>, kWrites>);
   register_routine(kArrays, "fill", "([DD)V", kRoutine<fill<Word>, kWrites>);
-  register_checksums();
 }
 
 }  // namespace godwit::classlib

@@ -15,6 +15,7 @@ Word do_nothing(vm::Method& /*method*/, const Word* /*arguments*/) { return 0; }
 void register_system_builtins() {
   register_copying();
   register_array_routines();
+  register_checksums();
   register_math();
   register_thread_builtins();
   register_runtime_builtins();
