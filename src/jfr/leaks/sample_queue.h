@@ -30,8 +30,10 @@ class SampleQueue {
     return std::max(last_added_ + gap, size() < capacity_ ? 0 : last + span_of(shortest_) + 1);
   }
 
-  /// Of a program that allocates very fast, no more than a sample in a millisecond is wanted in the long run.
-  void set_pace(std::uint64_t bytes_per_millisecond) { longest_gap_ = std::max(kLongestGap, bytes_per_millisecond); }
+  /// Of a program that allocates very fast, no more than a sample in a few milliseconds is wanted in the long run.
+  void set_pace(std::uint64_t bytes_per_millisecond) {
+    longest_gap_ = std::max(kLongestGap, bytes_per_millisecond * kMillisPerSample);
+  }
 
   void add(std::uint64_t position, std::unique_ptr<Sample> sample) {
     if (size() == capacity_) entries_.erase(entries_.begin() + shortest_);
@@ -47,7 +49,8 @@ class SampleQueue {
 
  private:
   // Most objects die, so a queue is seldom full. A gap between samples then bounds their cost.
-  static constexpr std::uint64_t kOversampling = 16;
+  static constexpr std::uint64_t kOversampling = 4;
+  static constexpr std::uint64_t kMillisPerSample = 4;
   static constexpr std::uint64_t kLongestGap = 1 * kMiB;
 
   struct Entry {
