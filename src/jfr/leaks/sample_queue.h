@@ -49,7 +49,7 @@ class SampleQueue {
 
  private:
   // Most objects die, so a queue is seldom full. A gap between samples then bounds their cost.
-  static constexpr std::uint64_t kOversampling = 4;
+  static constexpr std::uint64_t kOversampling = 2;
   static constexpr std::uint64_t kMillisPerSample = 4;
   static constexpr std::uint64_t kLongestGap = 1 * kMiB;
 

@@ -161,21 +161,48 @@ Key Constants::add_thread(const ThreadInfo& thread) {
   return key;
 }
 
+std::size_t Constants::write_activations(Word raw_frame, std::size_t skipped, std::size_t most, Encoder& out) {
+  std::size_t count = 0;
+  for_each_activation(std::array{Word{skipped}, raw_frame}, [&](const vm::Activation& frame) {
+    if (count == most) return false;
+    ++count;
+    out.number(method_key(frame.method));
+    out.int32(std::max(frame.method->line_at(frame.bci), -1));
+    out.int32(frame.bci);
+    out.number(static_cast<Key>(frame.tier));
+    return true;
+  });
+  return count;
+}
+
+Constants::NamedFrame Constants::named_frame(Word raw_frame) {
+  if (const auto known = tables_->frames.find(raw_frame); known != tables_->frames.end()) return known->second;
+  Encoder out;
+  const std::size_t activations = write_activations(raw_frame, 0, SIZE_MAX, out);
+  return tables_->frames[raw_frame] = {tables_->contents.copy_text(out.bytes()), activations};
+}
+
 Key Constants::stack_key(RawStack stack) {
   const auto [key, is_missing] =
       find_content(kStacks, {reinterpret_cast<const char*>(stack.data()), stack.size_bytes()});
   if (!is_missing) return key;
 
   Encoder frames;
+  std::size_t to_skip = stack.front();
   std::size_t depth = 0;
-  for_each_activation(stack, [&](const vm::Activation& frame) {
-    if (++depth > Stack::max_depth) return false;
-    frames.number(method_key(frame.method));
-    frames.int32(std::max(frame.method->line_at(frame.bci), -1));
-    frames.int32(frame.bci);
-    frames.number(static_cast<Key>(frame.tier));
-    return true;
-  });
+  for (const Word raw : stack.subspan(1)) {
+    if (depth > Stack::max_depth) break;
+    const NamedFrame frame = named_frame(raw);
+    const std::size_t skipped = std::min(to_skip, frame.activations);
+    const std::size_t room = Stack::max_depth - depth;
+    if (skipped == 0 && frame.activations <= room) {
+      frames.raw(frame.bytes);
+    } else {
+      write_activations(raw, skipped, room, frames);
+    }
+    to_skip -= skipped;
+    depth += frame.activations - skipped;
+  }
   Encoder& out = add(kStacks, key);
   out.number(flag(depth > Stack::max_depth));
   out.number(std::min(depth, Stack::max_depth));
@@ -185,6 +212,7 @@ Key Constants::stack_key(RawStack stack) {
 
 void Constants::forget_metadata(std::span<vm::Class* const> classes, std::span<vm::Loader* const> loaders) {
   tables_->by_content[kStacks].clear();
+  tables_->frames.clear();
   std::unordered_set<const void*> dead(classes.begin(), classes.end());
   dead.insert(loaders.begin(), loaders.end());
   for (auto entry = metadata_.begin(); !dead.empty() && entry != metadata_.end();) {

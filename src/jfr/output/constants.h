@@ -83,11 +83,18 @@ class Constants {
     ThreadInfo info() const { return *RecordReader(record.data()).thread(); }
   };
 
+  /// A raw frame as a stack trace holds it. Most stacks are new, but few of their frames are.
+  struct NamedFrame {
+    std::string_view bytes;
+    std::size_t activations = 0;
+  };
+
   /// What is forgotten with each chunk, and so is bounded by its size.
   struct ChunkTables {
     Arena contents;
     std::array<HashMap<std::string_view, Key>, kTypeCount> by_content;
     HashMap<Key, bool> threads;
+    HashMap<Word, NamedFrame, WordHash> frames;
   };
 
   struct Lookup {
@@ -99,6 +106,10 @@ class Constants {
   Lookup find_content(TypeIndex pool, std::string_view content);
   Lookup find_metadata(TypeIndex pool, const void* raw_key, const void* owner);
   void add(TypeIndex pool, Key key, std::initializer_list<std::uint64_t> fields);
+
+  /// Returns how many it wrote.
+  std::size_t write_activations(Word raw_frame, std::size_t skipped, std::size_t most, Encoder& out);
+  NamedFrame named_frame(Word raw_frame);
 
   Key symbol_key(std::string_view modified_utf8);
   Key group_key(std::string_view names);
