@@ -102,7 +102,7 @@ public class EventTests extends Checks {
         long thrown = all(events, "ExceptionStatistics").getLast().getLong("throwables");
         assert thrown >= 20_000 && thrown < 20_100 : thrown;
         long refused = thrown - all(events, "JavaExceptionThrow").size();
-        assert Math.abs(lastCost(events, "jdk.JavaExceptionThrow, turned away").getLong("count") - refused) < 200;
+        assert Math.abs(lastCost(events, "jdk.JavaExceptionThrow, turned away").getLong("count") - refused) < refused / 20;
         assert lastCost(events, "jdk.ThreadPark, turned away").getLong("count") > 500;
         for (String name : List.of("jdk.JavaExceptionThrow, turned away", "jdk.ThreadPark, turned away", "JFR Start")) {
             assert lastCost(events, name).getDuration("time").isPositive() : name;

@@ -8,7 +8,7 @@
 
 namespace godwit::jfr {
 
-/// Counts the events that a threshold or a throttle has turned away, to within a few dozen for each thread.
+/// Estimates how many events a threshold or a throttle has turned away, from one in every few dozen of a thread.
 class TurnedAway {
  public:
   static void note(TypeIndex type) {
