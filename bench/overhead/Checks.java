@@ -19,6 +19,9 @@ final class Checks {
     /** With fewer events of a type in a round, the mean time of one says little. */
     private static final int EVENTS_TO_TIME = 10;
 
+    /** The time of a rare event changes by a quarter with the mere layout of a build's code, and harms nobody. */
+    private static final double LEAST_SHARE_OF_COST = 0.01;
+
     private final Results results;
     private final Gate.Limits limits;
     private final Configuration base;
@@ -101,7 +104,8 @@ final class Checks {
         double[] now = Statistics.ratios(results.totals(candidate, seconds), results.totals(candidate, count));
         double[] before = Statistics.ratios(results.totals(base, seconds), results.totals(base, count));
         Ratio ratio = Ratio.of(Statistics.ratios(now, before));
-        if (!ratio.isKnown()) return;
+        double[] shares = Statistics.ratios(results.totals(candidate, seconds), results.totals(candidate, Breakdown.COST_SECONDS::total));
+        if (!ratio.isKnown() || Statistics.median(shares) < LEAST_SHARE_OF_COST) return;
         boolean isFrequent = Statistics.median(results.totals(base, count)) >= EVENTS_TO_TIME;
         var line = line("cost of " + name, now, before, each -> Table.number(each * 1e9) + " ns", ratio);
         checks.add(new Check(line, false, limits.otherThreshold(), isFrequent ? Role.WATCHED : Role.DETAIL));

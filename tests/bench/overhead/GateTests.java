@@ -30,6 +30,10 @@ public final class GateTests {
         assert count(Verdict.REGRESSION, "cost of " + PARK, run -> scale(run, 1.2, Breakdown.COST_SECONDS.key(PARK))) >= 19;
     }
 
+    public static void ignoresTheCostOfAnEventThatHardlyCounts() {
+        assert count(Verdict.PASS, "PASS", run -> scale(run, 1.5, Breakdown.COST_SECONDS.key(SAMPLE))) >= 19;
+    }
+
     public static void fewerEventsAreNoGain() {
         assert count(Verdict.REGRESSION, "count of " + PARK, run -> {
             scale(run, 0.95, Sample.WALL, Sample.CPU);
@@ -84,7 +88,8 @@ public final class GateTests {
         Map<String, Double> figures = new HashMap<>(Map.of(Sample.WALL, seconds, Sample.CPU, seconds, Sample.MEMORY, 3e7,
                 Figure.EVENTS.key, 1000 + samples, Figure.BYTES.key, 1e5, Figure.LOST_BYTES.key, 0.0, Figure.LOST_SAMPLES.key, 0.0));
         figures.putAll(Map.of(Breakdown.EVENTS.key(PARK), 1000.0, Breakdown.EVENTS.key(SAMPLE), samples,
-                Breakdown.COST_COUNT.key(PARK), 1000.0, Breakdown.COST_SECONDS.key(PARK), 2e-4 * StatisticsTests.disturbance(random)));
+                Breakdown.COST_COUNT.key(PARK), 1000.0, Breakdown.COST_SECONDS.key(PARK), 2e-4 * StatisticsTests.disturbance(random),
+                Breakdown.COST_COUNT.key(SAMPLE), samples, Breakdown.COST_SECONDS.key(SAMPLE), samples * 1e-8));
         return figures;
     }
 
