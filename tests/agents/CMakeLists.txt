@@ -43,3 +43,6 @@ set_tests_properties(agents/missing PROPERTIES PASS_REGULAR_EXPRESSION "Could no
 add_test(NAME agents/sample COMMAND ${GODWIT_LAUNCHER} -agentpath:${PROJECT_BINARY_DIR}/libcontention.so -agentpath:${library} ${program}
                                     MonitorEvents)
 set_tests_properties(agents/sample PROPERTIES PASS_REGULAR_EXPRESSION "LTracedLock; +in LMonitorEvents;enterTwice")
+godwit_differential_test(agents/unbalanced_monitors MODES int comp
+                         GODWIT_ARGS -agentpath:${PROJECT_BINARY_DIR}/libcounting_agent.so=on
+                         ARGS -cp ${PROJECT_BINARY_DIR}/tests/programs ThreadUnbalancedMonitors)

@@ -10,10 +10,17 @@
 namespace godwit::vm {
 namespace {
 
+/// The translator's own handlers stand at bci 0. One unlocks a synchronized method, and the others only throw again.
+bool is_for_probe(const RegisterCode& code, const Handler& handler) {
+  return code.origins[handler.target].bci == 0 && code.ops[handler.target + 1].code != Opcode::kMonitorExit;
+}
+
 bool may_leave_method(const RegisterCode& code, OpIndex index) {
   const Op& op = code.ops[index];
   if (op.code == Opcode::kReturn || op.code == Opcode::kReturnVoid) return true;
-  const auto catches_all = [&](const Handler& handler) { return handler.covers(index) && handler.catch_type == 0; };
+  const auto catches_all = [&](const Handler& handler) {
+    return handler.covers(index) && handler.catch_type == 0 && !is_for_probe(code, handler);
+  };
   return (op.code == Opcode::kThrow || op.has(Trait::kCalls)) && std::ranges::none_of(code.handlers, catches_all);
 }
 
