@@ -54,6 +54,7 @@ public class DebuggerSession {
             answers = debugger.inputReader();
             commands = new PrintStream(debugger.getOutputStream());
             converse();
+            debuggee.inputReader().lines().forEach(System.err::println);
             System.out.println("exit code " + debuggee.waitFor());
         } finally {
             debuggee.destroyForcibly();

@@ -11,6 +11,7 @@ namespace {
 jint (*destroy_hook)() = nullptr;
 jint (*tool_interface)(void** env, jint version) = nullptr;
 std::atomic<bool> is_destroyed = false;
+std::atomic<const vm::Thread*> destroyer = nullptr;
 
 bool is_attached() { return !is_destroyed && vm::Thread::current_or_null() != nullptr; }
 
@@ -58,7 +59,10 @@ jint get_env(JavaVM*, void** env, jint version) {
   constexpr jint kInterfaceBits = 0x70000000;
   *env = nullptr;
   if ((version & kInterfaceBits) != 0 && tool_interface != nullptr) return tool_interface(env, version);
-  if (!is_attached()) return JNI_EDETACHED;
+  // A daemon thread keeps its environment after the VM's end. The JDK's debugger agent would fail the process without
+  // it.
+  const vm::Thread* self = vm::Thread::current_or_null();
+  if (self == nullptr || self == destroyer) return JNI_EDETACHED;
   if (!is_supported_jni_version(version)) return JNI_EVERSION;
   *env = current_env();
   return JNI_OK;
@@ -67,8 +71,10 @@ jint get_env(JavaVM*, void** env, jint version) {
 jint destroy(JavaVM*) {
   if (is_destroyed) return JNI_ERR;
   const jint status = destroy_hook();
-  if (status == JNI_OK) is_destroyed = true;
-  return status;
+  if (status != JNI_OK) return status;
+  destroyer = vm::Thread::current_or_null();
+  is_destroyed = true;
+  return JNI_OK;
 }
 
 constexpr JNIInvokeInterface_ kInvocationTable{
