@@ -43,6 +43,7 @@ public class ThreadUnbalancedMonitors {
         attempt("returns holding it", 0, c -> enter(c).aload(0).areturn());
         attempt("synchronized, returns holding it", ACC_SYNCHRONIZED, c -> enter(c).aload(0).areturn());
         attempt("throws holding it", 0, c -> enter(c).aconst_null().athrow());
+        attempt("synchronized, throws holding it", ACC_SYNCHRONIZED, c -> enter(c).aconst_null().athrow());
         attempt("releases its caller's", 0, c -> exit(c).aload(0).areturn());
         attempt("releases on one path", 0,
                 c -> enter(c).iload(1).ifThen(ThreadUnbalancedMonitors::exit).aload(0).areturn());

@@ -10,18 +10,17 @@
 namespace godwit::vm {
 namespace {
 
-/// The translator's own handlers stand at bci 0. One unlocks a synchronized method, and the others only throw again.
-bool is_for_probe(const RegisterCode& code, const Handler& handler) {
-  return code.origins[handler.target].bci == 0 && code.ops[handler.target + 1].code != Opcode::kMonitorExit;
-}
-
-bool may_leave_method(const RegisterCode& code, OpIndex index) {
+/// Whether the operation may end the method with a monitor still held, if `count` are held before it.
+bool may_leave_locked(const RegisterCode& code, OpIndex index, int count) {
   const Op& op = code.ops[index];
-  if (op.code == Opcode::kReturn || op.code == Opcode::kReturnVoid) return true;
-  const auto catches_all = [&](const Handler& handler) {
-    return handler.covers(index) && handler.catch_type == 0 && !is_for_probe(code, handler);
-  };
-  return (op.code == Opcode::kThrow || op.has(Trait::kCalls)) && std::ranges::none_of(code.handlers, catches_all);
+  if (op.code == Opcode::kReturn || op.code == Opcode::kReturnVoid) return count != 0;
+  if (op.code != Opcode::kThrow && !op.has(Trait::kCalls)) return false;
+  for (const Handler& handler : code.handlers) {
+    if (!handler.covers(index) || handler.catch_type != 0) continue;
+    if (handler.purpose == Handler::Purpose::kBytecode) return false;
+    if (handler.purpose == Handler::Purpose::kUnlock) return count != 1;
+  }
+  return count != 0;
 }
 
 std::vector<Handle> held_monitors() {
@@ -93,7 +92,7 @@ bool may_lock_unevenly(const RegisterCode& code) {
         counts[index] + (opcode == Opcode::kMonitorEnter ? 1 : 0) - (opcode == Opcode::kMonitorExit ? 1 : 0);
     bool paths_disagree = false;
     code.for_each_successor(index, [&](OpIndex next) { paths_disagree |= counts[next] != after; });
-    if (paths_disagree || (counts[index] != 0 && may_leave_method(code, index))) return true;
+    if (paths_disagree || may_leave_locked(code, index, counts[index])) return true;
   }
   return false;
 }

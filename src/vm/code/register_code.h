@@ -78,6 +78,8 @@ struct Handler {
   OpIndex end;
   OpIndex target;
   PoolIndex catch_type;
+  /// The translator's own handlers catch everything and throw it again.
+  enum class Purpose : std::uint8_t { kBytecode, kProbe, kUnlock } purpose = Purpose::kBytecode;
 
   bool covers(OpIndex index) const { return index >= start && index < end; }
 };

@@ -63,7 +63,8 @@ void ProbeWriter::write_returns(OperandStack& stack, const Instruction& instruct
 // Each handler covers all that follows its entry probe, the handlers of later instruments included.
 void ProbeWriter::write_unwinds(OperandStack& stack) {
   for (std::size_t i = entries_.size(); i-- > 0;) {
-    writer_.add_handler({static_cast<OpIndex>(first_entry_ + i + 1), writer_.size(), writer_.size(), 0});
+    writer_.add_handler(
+        {static_cast<OpIndex>(first_entry_ + i + 1), writer_.size(), writer_.size(), 0, Handler::Purpose::kProbe});
     stack.restart({});
     writer_.set_bci(0);
     Op& caught = writer_.emit(Opcode::kCatch, Type::kVoid);

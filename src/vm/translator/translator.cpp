@@ -86,7 +86,7 @@ class Translator {
   void unlock() { writer_.emit(Opcode::kMonitorExit, Type::kVoid).inputs = {lock_slot_}; }
 
   void unlock_on_exception(OpIndex locked_from) {
-    writer_.add_handler({locked_from, writer_.size(), writer_.size(), 0});
+    writer_.add_handler({locked_from, writer_.size(), writer_.size(), 0, Handler::Purpose::kUnlock});
     stack_.restart({});
     writer_.set_bci(0);
     apply(Opcode::kCatch, Type::kVoid);
