@@ -16,8 +16,8 @@
 namespace godwit::jit {
 namespace {
 
-/// A method whose code has been retired this often is compiled with no speculation, so that none deoptimises for ever.
-constexpr int kMostRecompilations = 6;
+/// A method whose code has guessed wrong this often is compiled with no speculation, so that none deoptimises for ever.
+constexpr std::uint32_t kMostWrongGuesses = 6;
 
 /// Loop iterations that count as much as one call.
 constexpr std::uint64_t kIterationsPerCall = 8;
@@ -34,11 +34,6 @@ struct Entry {
   bool has_failed = false;
 
   bool has_code() const { return code != nullptr && !code->is_retired(); }
-};
-
-struct MethodRecord {
-  std::map<OpIndex, Entry> entries;  // By `CompiledCode::osr_entry`.
-  int retirements = 0;
 };
 
 void ask_again_after(vm::Counter& counter, std::uint64_t steps) { counter.limit = counter.count + steps; }
@@ -79,14 +74,12 @@ class Compiler final : public vm::Tiering {
     ask_again_after(body.invocations, options().compile_threshold / 4);
     ask_again_after(body.back_edges, options().compile_threshold);
     const Locked locked(lock_);
-    MethodRecord& record = records_[&body];
-    ++record.retirements;
-    if (Entry& entry = record.entries[code.osr_entry]; entry.code == &code) entry.code = nullptr;
+    if (Entry& entry = entries_[{&body, code.osr_entry}]; entry.code == &code) entry.code = nullptr;
   }
 
   void classes_died() override {
     const Locked locked(lock_);
-    std::erase_if(records_, [](const auto& entry) { return entry.first->method->holder->is_dead(); });
+    std::erase_if(entries_, [](const auto& entry) { return entry.first.first->method->holder->is_dead(); });
   }
 
   [[noreturn]] void serve() {
@@ -94,7 +87,7 @@ class Compiler final : public vm::Tiering {
       const BuildRequest next = take_request();
       const Outcome outcome = compile(next);
       const Locked locked(lock_);
-      Entry& entry = records_[next.body].entries[next.osr_entry];
+      Entry& entry = entries_[{next.body, next.osr_entry}];
       if (entry.holder != nullptr) vm::heap().strong_roots().release(entry.holder);
       const bool is_usable = outcome.code != nullptr && !outcome.code->is_retired();
       entry = {.code = is_usable ? outcome.code : nullptr, .has_failed = !outcome.may_retry};
@@ -107,8 +100,7 @@ class Compiler final : public vm::Tiering {
   const vm::CompiledCode* request(vm::Body& body, OpIndex osr_entry) {
     {
       const Locked locked(lock_);
-      MethodRecord& record = records_[&body];
-      Entry& entry = record.entries[osr_entry];
+      Entry& entry = entries_[{&body, osr_entry}];
       if (entry.has_code()) return entry.code;
       if (entry.has_failed || vm::is_code_cache_full()) return nullptr;
       // A loop that is met only once is one of many short ones, and each entry would be a copy of most of the method.
@@ -116,7 +108,7 @@ class Compiler final : public vm::Tiering {
       if (!std::exchange(entry.is_queued, true)) {
         const vm::Class& holder = *body.method->holder;
         if (holder.is_mortal()) entry.holder = vm::heap().strong_roots().allocate(holder.mirror());
-        const BuildRequest wanted{&body, osr_entry, options().speculation && record.retirements < kMostRecompilations,
+        const BuildRequest wanted{&body, osr_entry, options().speculation && body.wrong_guesses < kMostWrongGuesses,
                                   true};
         // A thread is stuck in the interpreter for as long as its loop waits.
         osr_entry != 0 ? queue_.push_front(wanted) : queue_.push_back(wanted);
@@ -130,7 +122,7 @@ class Compiler final : public vm::Tiering {
   void wait_for(vm::Body& body, OpIndex osr_entry) {
     const vm::BlockedScope blocked;
     const Locked locked(lock_);
-    while (records_[&body].entries[osr_entry].is_queued) finished_.wait(lock_);
+    while (entries_[{&body, osr_entry}].is_queued) finished_.wait(lock_);
   }
 
   BuildRequest take_request() {
@@ -146,7 +138,8 @@ class Compiler final : public vm::Tiering {
   Condition queued_;
   Condition finished_;
   std::deque<BuildRequest> queue_ GW_GUARDED_BY(lock_);
-  std::map<const vm::Body*, MethodRecord> records_ GW_GUARDED_BY(lock_);
+  std::map<std::pair<const vm::Body*, OpIndex>, Entry> entries_
+      GW_GUARDED_BY(lock_);  // With `CompiledCode::osr_entry`.
 };
 
 }  // namespace

@@ -66,6 +66,8 @@ struct Body {
   std::atomic<const Liveness*> known_liveness;
   /// For each operation, how often compiled code has wrongly speculated on it.
   std::span<std::atomic<std::uint8_t>> traps;
+  /// How often that has retired code of this method's own.
+  std::atomic<std::uint32_t> wrong_guesses;
   /// Whether the VM wrote the code, with its sites already linked.
   bool is_intrinsic;
 

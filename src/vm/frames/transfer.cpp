@@ -113,6 +113,7 @@ void deoptimize(Word result) {
   } else if (safepoint.kind == Safepoint::Kind::kSpeculation && frame.code().retire()) {
     std::atomic<std::uint8_t>& traps = innermost.body->traps[safepoint.position.op];
     if (traps < UINT8_MAX) ++traps;
+    ++frame.code().body().wrong_guesses;
   }
 }
 
