@@ -18,6 +18,10 @@ public class LibTruncatedMapping {
         channel.write(java.nio.ByteBuffer.allocate(1), SIZE);
         for (int i = 0; i < 3000; i++) access.run();
         channel.truncate(0);
+        attemptOnce(name, access);
+    }
+
+    static void attemptOnce(String name, Runnable access) throws InterruptedException {
         try {
             access.run();
             for (int i = 0; i < 100; i++) Thread.sleep(1);
@@ -43,6 +47,9 @@ public class LibTruncatedMapping {
             attempt("getAndAdd", channel, () -> sink += (long) LONGS.getAndAdd(buffer, FAR, 1L));
             attempt("bulk get", channel, () -> buffer.get(FAR, new byte[1000]));
             attempt("bulk put", channel, () -> buffer.put(FAR, new byte[1000]));
+            // HotSpot's compiled code does not survive this one, so it must stay cold.
+            channel.write(java.nio.ByteBuffer.allocate(1), 0); // The comparison starts well, on the first page.
+            attemptOnce("mismatch", () -> sink += buffer.mismatch(java.nio.ByteBuffer.allocate(SIZE)));
         }
     }
 }

@@ -50,11 +50,12 @@ std::optional<bool> are_equal(Array* left, Array* right) {
   return std::memcmp(left->elements<uint8_t>().data(), right->elements<uint8_t>().data(), left->length) == 0;
 }
 
-/// As with Unsafe, a base may be null. A negative result is the complement of how many elements were left unread.
+/// A negative result is the complement of how many elements were left unread. Memory that has no base may be a file
+/// that is cut short meanwhile, and only generated code survives that.
 Index mismatch(Address left_base, Address left_offset, Address right_base, Address right_offset, int32_t count,
                int32_t element_shift) {
   const std::size_t bytes = static_cast<std::size_t>(count) << element_shift;
-  if (bytes > Routine::kMostBytes) return std::nullopt;
+  if (bytes > Routine::kMostBytes || left_base == 0 || right_base == 0) return std::nullopt;
   const auto* left = pointer_to<uint8_t>(left_base + left_offset);
   const auto* right = pointer_to<uint8_t>(right_base + right_offset);
   const int32_t index = find_index(static_cast<int32_t>(bytes), [&](std::ptrdiff_t i) { return left[i] != right[i]; });
