@@ -92,6 +92,10 @@ public final class ToolTests {
             expect(histogram, "^ *\\d+: +1234 +29616  Stuck.Kept$", "java.lang.String \\(java.base@25", "^Total ");
             assert !histogram.contains("Dropped");
             expect(Target.run(0, Target.tool("jmap"), "-histo", target.pid), "1234 +29616  Stuck.Kept$");
+            Path file = Files.createTempFile("histogram", ".txt");
+            expect(Target.run(0, Target.tool("jmap"), "-histo:file=" + file, target.pid), "^Heap inspection file created");
+            expect(Files.readString(file), "1234 +29616  Stuck.Kept$");
+            Files.delete(file);
         }
     }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 
 #include "base/descriptor.h"
 #include "base/text.h"
@@ -44,15 +45,23 @@ std::string print_flag(std::string_view name) {
   return format("no such flag '{}'\n", name);
 }
 
+std::string inspect_heap(bool keeps_garbage, const std::string& path) {
+  std::string histogram = vm::run_command(keeps_garbage ? "GC.class_histogram -all" : "GC.class_histogram");
+  if (path.empty()) return histogram;
+  const vm::BlockedScope blocked;
+  if (!(std::ofstream(path) << histogram << std::flush)) {
+    throw CommandError(format("Unable to write {}: {}", path, std::generic_category().message(errno)));
+  }
+  return format("Heap inspection file created: {}\n", path);
+}
+
 std::string perform(const AttachRequest& request) {
   const auto& [operation, arguments] = request;
   if (operation == "jcmd") return vm::run_command(arguments[0]);
   if (operation == "threaddump") {
     return vm::run_command(arguments[0].find('l') == std::string::npos ? "Thread.print" : "Thread.print -l");
   }
-  if (operation == "inspectheap") {
-    return vm::run_command(arguments[0] == "-all" ? "GC.class_histogram -all" : "GC.class_histogram");
-  }
+  if (operation == "inspectheap") return inspect_heap(arguments[0] == "-all", arguments[1]);
   if (operation == "dumpheap") {
     if (!arguments[2].empty()) throw CommandError("Godwit does not implement compressed heap dumps");
     if (arguments[1] != "-all") vm::run_command("GC.run");
