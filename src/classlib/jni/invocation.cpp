@@ -10,10 +10,11 @@ namespace {
 
 jint (*destroy_hook)() = nullptr;
 jint (*tool_interface)(void** env, jint version) = nullptr;
-std::atomic<bool> is_destroyed = false;
+/// The thread that has ended the VM.
 std::atomic<const vm::Thread*> destroyer = nullptr;
 
-bool is_attached() { return !is_destroyed && vm::Thread::current_or_null() != nullptr; }
+bool is_destroyed() { return destroyer != nullptr; }
+bool is_attached() { return !is_destroyed() && vm::Thread::current_or_null() != nullptr; }
 
 /// Returns false if making the java.lang.Thread throws.
 bool adopt(const JavaVMAttachArgs& arguments, bool is_daemon) {
@@ -29,7 +30,7 @@ bool adopt(const JavaVMAttachArgs& arguments, bool is_daemon) {
 
 template <bool kDaemon>
 jint attach(JavaVM*, void** env, void* options) {
-  if (is_destroyed) return JNI_ERR;
+  if (is_destroyed()) return JNI_ERR;
   if (!is_attached()) {
     // JNI 1.1 had another structure in this place.
     const auto* given = static_cast<const JavaVMAttachArgs*>(options);
@@ -69,12 +70,9 @@ jint get_env(JavaVM*, void** env, jint version) {
 }
 
 jint destroy(JavaVM*) {
-  if (is_destroyed) return JNI_ERR;
   const jint status = destroy_hook();
-  if (status != JNI_OK) return status;
-  destroyer = vm::Thread::current_or_null();
-  is_destroyed = true;
-  return JNI_OK;
+  if (status == JNI_OK) destroyer = &vm::Thread::current();
+  return status;
 }
 
 constexpr JNIInvokeInterface_ kInvocationTable{

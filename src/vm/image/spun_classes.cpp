@@ -68,8 +68,6 @@ void link_all_lambdas() {
   }
 }
 
-std::span<gc::Slot> slots_of(Handle array) { return static_cast<Array*>(array.get())->elements<gc::Slot>(); }
-
 }  // namespace
 
 Object* define_lambda_from_image(const Lambda& lambda) {
@@ -102,11 +100,11 @@ void finish_spinning() {
   std::size_t count = 0;
   for (const std::string& form : forms) {
     Object* line = make_string(form);
-    slots_of(lines)[count++].store(line);
+    lines.array()->elements<gc::Slot>()[count++].store(line);
   }
   KnownMethod generate("jdk/internal/misc/CDS", "generateLambdaFormHolderClasses",
                        "([Ljava/lang/String;)[Ljava/lang/Object;");
-  const std::span<gc::Slot> names_and_bytes = slots_of(Handle(generate.call<Object*>(lines)));
+  const std::span<gc::Slot> names_and_bytes = generate.call<Handle>(lines).array()->elements<gc::Slot>();
   for (std::size_t index = 0; index < names_and_bytes.size(); index += 2) {
     add_to_class_image("java.base", utf8_of(names_and_bytes[index].load()),
                        static_cast<Array*>(names_and_bytes[index + 1].load())->elements<std::uint8_t>());
