@@ -1,8 +1,16 @@
 add_executable(godwit-meter runner/meter.cpp)
 set_target_properties(godwit-meter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# Copies, so that an installation needs no package for them.
+set(jars ${PROJECT_BINARY_DIR}/bench-jars)
+file(MAKE_DIRECTORY ${jars})
+foreach(part annotations core databind)
+  find_file(JACKSON_${part} jackson-${part}.jar PATHS /usr/share/java REQUIRED)
+  configure_file(${JACKSON_${part}} ${jars} COPYONLY)
+endforeach()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.java)
-godwit_compile_java(java_bench OUTPUT ${PROJECT_BINARY_DIR}/bench SOURCES ${sources} OPTIONS -Xlint:all)
+godwit_compile_java(java_bench OUTPUT ${PROJECT_BINARY_DIR}/bench SOURCES ${sources} OPTIONS -Xlint:all,-path -cp ${jars}/*)
 add_dependencies(java_bench godwit-meter)
 
 function(add_launcher name main_class)

@@ -13,7 +13,8 @@ endblock()
 install(TARGETS jvm godwit-meter DESTINATION ${private})
 install(PROGRAMS scripts/find-jdk scripts/make-home scripts/make-image ${staged}/godwit-overhead DESTINATION ${private})
 install(PROGRAMS cmake/installed-launcher.sh DESTINATION ${private} RENAME launcher)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/bench ${PROJECT_BINARY_DIR}/training DESTINATION ${private})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/bench ${PROJECT_BINARY_DIR}/bench-jars ${PROJECT_BINARY_DIR}/training
+        DESTINATION ${private})
 
 file(MAKE_DIRECTORY ${staged}/bin)
 foreach(command godwit godwit-home godwit-overhead)

@@ -20,7 +20,7 @@ lay_out() {
     ln -s "$installed/libjvm.so" "$draft/jdk/lib/server/" &&
     ln -s jdk/bin/java "$draft/godwit" &&
     ln -s "$jdk" "$draft/hotspot" &&
-    ln -s -t "$draft" "$installed/bench" "$installed/godwit-meter" &&
+    ln -s -t "$draft" "$installed/bench" "$installed/bench-jars" "$installed/godwit-meter" &&
     cp "$installed/godwit-overhead" "$draft" &&
     { "$installed/make-image" "$draft/jdk" "$installed/training" || echo "$name: starting without an image" >&2; } &&
     mv -T "$draft" "$folder" 2>/dev/null # Another process may have been quicker.

@@ -1,9 +1,15 @@
 package overhead;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +33,12 @@ import runner.Workload;
 final class Archive {
     private static final String FORMAT = "godwit-overhead";
     private static final int VERSION = 1;
+    static final JsonMapper JSON = JsonMapper.builder()
+            .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .withConfigOverride(List.class, lists -> lists.setSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL)))
+            .build();
 
     record Document(String format, int version, String time, String commit, Machine machine, List<Launcher> vms,
             List<Setting> configurations, List<Program> workloads, Terms terms, String verdict, List<String> summary,
@@ -42,18 +54,19 @@ final class Archive {
 
     record Terms(boolean gate, double threshold, double otherThreshold, boolean requiresWallTime) {}
 
-    record Estimate(String table, String subject, String configuration, double ratio, double low, double high, String remark) {}
+    /** A number that is unknown or endless is null. */
+    record Estimate(String table, String subject, String configuration, Double ratio, Double low, Double high, String remark) {}
 
     record Run(int round, String workload, String configuration, Map<String, Double> figures) {}
 
     private Archive() {}
 
-    static String of(Report report) {
+    static String of(Report report) throws IOException {
         Results results = report.results();
         Report.Findings findings = report.findings();
         Origin origin = report.origin();
         Question question = report.question();
-        return JsonWriter.write(new Document(FORMAT, VERSION, origin.time(), origin.commit(),
+        return JSON.writeValueAsString(new Document(FORMAT, VERSION, origin.time(), origin.commit(),
                 new Machine(origin.processor(), origin.cores(), origin.memoryBytes(), origin.system(), origin.loadAverage()),
                 map(report.vms(), vm -> new Launcher(vm.name(), Secrets.without(vm.command()), vm.version(), vm.commit())),
                 map(results.configurations(), each -> new Setting(each.name(), Secrets.without(each.command()),
@@ -71,14 +84,13 @@ final class Archive {
     static Report read(Path file) throws IOException {
         if (!Files.isRegularFile(file)) throw new Failure("there is no file " + file);
         try {
-            Object tree = JsonReader.parse(new String(Files.readAllBytes(file), UTF_8));
-            if (!(tree instanceof Map<?, ?> members) || !FORMAT.equals(members.get("format"))) {
-                throw new Failure("godwit-overhead did not write it");
-            }
-            if (members.get("version") instanceof Double version && version > VERSION) {
-                throw new Failure("it has version " + version.intValue() + ", and this release knows only " + VERSION);
-            }
-            return reportOf((Document) JsonReader.bind(tree, Document.class, ""));
+            JsonNode tree = JSON.readTree(Files.readAllBytes(file));
+            if (!tree.path("format").asText().equals(FORMAT)) throw new Failure("godwit-overhead did not write it");
+            int version = tree.path("version").asInt();
+            if (version > VERSION) throw new Failure("it has version " + version + ", and this release knows only " + VERSION);
+            return reportOf(JSON.treeToValue(tree, Document.class));
+        } catch (JacksonException e) {
+            throw new Failure(file + " cannot be read: " + e.getOriginalMessage().replaceFirst("(; `| \\(start marker).*", ""));
         } catch (Failure failure) {
             throw new Failure(file + " cannot be read: " + failure.getMessage());
         }
@@ -109,9 +121,13 @@ final class Archive {
     private static List<Estimate> estimates(Report.Findings findings) {
         return findings.comparisons().stream().flatMap(table -> table.lines().stream().map(line -> {
             Ratio ratio = line.ratio();
-            return new Estimate(table.title(), line.subject(), line.configuration(), ratio.value(),
-                    ratio.low(findings.confidence()), ratio.high(findings.confidence()), line.remark());
+            return new Estimate(table.title(), line.subject(), line.configuration(), finite(ratio.value()),
+                    finite(ratio.low(findings.confidence())), finite(ratio.high(findings.confidence())), line.remark());
         })).toList();
+    }
+
+    private static Double finite(double number) {
+        return Double.isFinite(number) ? number : null;
     }
 
     private static <T> T named(String name, List<T> things, Function<T, String> nameOf) {

@@ -14,7 +14,8 @@ set_tests_properties(bench/kernel PROPERTIES PASS_REGULAR_EXPRESSION "Speed over
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 file(GLOB sources CONFIGURE_DEPENDS overhead/*.java)
 file(GLOB tools CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/overhead/*.java ${PROJECT_SOURCE_DIR}/bench/runner/*.java)
-godwit_compile_java(java_overhead_tests OUTPUT ${classes} SOURCES ${sources} ${tools})
+set(jars ${PROJECT_BINARY_DIR}/bench-jars/*)
+godwit_compile_java(java_overhead_tests OUTPUT ${classes} SOURCES ${sources} ${tools} OPTIONS -cp ${jars})
 add_dependencies(java_overhead_tests java_bench)
 foreach(class Statistics Gate Command)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS overhead/${class}Tests.java)
@@ -23,7 +24,7 @@ foreach(class Statistics Gate Command)
   foreach(test IN LISTS tests)
     add_test(NAME overhead/${test}
              COMMAND ${GODWIT_JDK}/bin/java -ea -XX:TieredStopAtLevel=1 -Dgodwit.build=${PROJECT_BINARY_DIR}
-                     -Dsources=${CMAKE_CURRENT_SOURCE_DIR} -cp ${classes} overhead.RunTest ${class}Tests ${test})
+                     -Dsources=${CMAKE_CURRENT_SOURCE_DIR} -cp ${classes}:${jars} overhead.RunTest ${class}Tests ${test})
     set_tests_properties(overhead/${test} PROPERTIES TIMEOUT 180 ENVIRONMENT LC_ALL=C.UTF-8)
   endforeach()
 endforeach()

@@ -81,14 +81,17 @@ public final class CommandTests {
 
     public static void readsWhatTheFirstReleaseStored() throws Exception {
         String text = Files.readString(STORED);
-        assert JsonReader.parse(Archive.of(Archive.read(STORED))) instanceof Map<?, ?> now
-                && JsonReader.parse(text) instanceof Map<?, ?> then && now.get("samples").equals(then.get("samples"));
+        assert samplesIn(Archive.of(Archive.read(STORED))).equals(samplesIn(text));
         assertHas(show(0, "\uFEFF" + text.replace("\n", "\r\n").replace("\"version\": 1,", "\"version\": 1, \"later\": [{}],")),
                 "default against off, in 3 rounds");
         assertHas(show(3, text.replace("\"version\": 1,", "\"version\": 99,")), "version 99");
-        assertHas(show(3, text.replace("\"cores\"", "\"kernels\"")), ".machine.cores is missing");
-        assertHas(show(3, text.substring(0, text.lastIndexOf(','))), "ends too early");
+        assertHas(show(3, text.replace("\"cores\"", "\"kernels\"")), "Missing creator property 'cores'");
+        assertHas(show(3, text.substring(0, text.lastIndexOf(','))), "Unexpected end-of-input");
         assertHas(show(3, "[]"), "did not write it");
+    }
+
+    private static List<Archive.Run> samplesIn(String json) throws IOException {
+        return Archive.JSON.readValue(json, Archive.Document.class).samples();
     }
 
     private static String show(int exitCode, String json) throws IOException {
