@@ -17,7 +17,7 @@
 #include "classlib/service/services.h"
 #include "jfr/recorder.h"
 #include "vm/events.h"
-#include "vm/frames/stack_walker.h"
+#include "vm/frames/interruption.h"
 #include "vm/objects/backtrace.h"
 #include "vm/threads/method_entry.h"
 #include "vm/threads/thread.h"

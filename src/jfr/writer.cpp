@@ -7,7 +7,6 @@
 #include "jfr/sampling/sampler.h"
 #include "jfr/sampling/signals.h"
 #include "jfr/service_thread.h"
-#include "vm/classes/unloading/unloading.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::jfr {
@@ -27,7 +26,7 @@ void Writer::forget(const vm::FreeingMetadata& dead) {
   collect_samples();
   const Locked locked(lock_);
   drain(SIZE_MAX);
-  chunk_.constants().forget_metadata(dead.classes, dead.loaders);
+  chunk_.constants().forget_metadata(dead);
 }
 
 void Writer::help() {

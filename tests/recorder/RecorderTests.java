@@ -106,6 +106,15 @@ public class RecorderTests extends Checks {
         same("java.base", loaderType.getString("package.module.name"));
     }
 
+    public static void samplesInStubsAreNotLost() throws Exception {
+        for (String mode : List.of("-Xint", "-Xbatch")) {
+            List<RecordedEvent> events = Run.record(FAST_SAMPLES, mode, "Workloads", "call");
+            List<RecordedEvent> samples = all(events, "ExecutionSample");
+            mostly(samples, sample -> methodsOf(sample).getLast().equals("main"));
+            assert all(events, "LostExecutionSample").size() <= 1 + samples.size() / 20;
+        }
+    }
+
     public static void hotMethodsView() throws Exception {
         Run.record("settings=profile", "HotLoop");
         contains(Run.jfr("view", "hot-methods"), "HotLoop.mandelbrotPoints(int)", "HotLoop.longestCollatzChain(int)");

@@ -16,6 +16,9 @@ public class Workloads {
                 for (long end = after(1000); System.nanoTime() < end; ) sink += spin();
                 System.out.println(spinLine());
             }
+            case "call" -> {
+                for (long end = after(1500); System.nanoTime() < end; ) sink += call(new Object());
+            }
             case "recurse" -> recurse(Integer.parseInt(args[1]));
             case "contend" -> contend();
             case "collect" -> collect();
@@ -53,6 +56,11 @@ public class Workloads {
         } else {
             for (long end = after(500); System.nanoTime() < end; ) sink += spin();
         }
+    }
+
+    /** Much of its time goes to prologues, and to the stubs that lead to C++. */
+    static int call(Object fresh) {
+        return System.identityHashCode(fresh) + (int) Math.sin(sink);
     }
 
     static void contend() throws InterruptedException {

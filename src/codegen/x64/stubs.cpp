@@ -6,7 +6,7 @@
 #include "vm/code/body.h"
 #include "vm/code/entry_points.h"
 #include "vm/code/routines.h"
-#include "vm/frames/frame.h"
+#include "vm/frames/interruption.h"
 #include "vm/probes/probe.h"
 
 namespace godwit::codegen {
@@ -33,10 +33,12 @@ void for_each_saved(Visit visit) {
   }
 }
 
+/// Its tags are for `note_depths`.
 class StubWriter {
  public:
   void write_all() {
     write_transfer();
+    as_.set_tag(0);
     define(generated_stubs.call_vm);
     write_call_vm();
     for (int leaf = 0; leaf < kLeafCount; ++leaf) {
@@ -53,10 +55,12 @@ class StubWriter {
     write_stand_in(generated_stubs.new_multi_array, kVmFunction<slow::new_multi_array>);
     write_probe();
     write_native_entry();
+    as_.set_tag(vm::kUnknownDepth);
     write_call_java();
 
     if (!as_.install()) throw std::runtime_error("The code cache is too small for the VM's own code");
     for (const auto& [address, label] : definitions_) *address = as_.address_of(label);
+    note_depths(as_);
   }
 
  private:
@@ -68,6 +72,7 @@ class StubWriter {
 
   void save_registers() {
     as_.sub(rsp, sizeof(vm::SavedRegisters));
+    as_.set_tag(sizeof(vm::SavedRegisters) / kWordSize);
     for_each_saved([&](asmjit::InstId move, const Operand& reg, const Mem& place) { as_.emit(move, place, reg); });
     as_.lea(rcx, word_at(rsp, sizeof(vm::SavedRegisters)));
     as_.mov(GW_THREAD(frames.anchor), rcx);
@@ -75,6 +80,7 @@ class StubWriter {
 
   void restore_registers_and_return() {
     restore_registers(as_);
+    as_.set_tag(0);
     as_.ret();
   }
 
@@ -206,9 +212,11 @@ class StubWriter {
     define(points_.native);
     store_argument_registers();
     as_.push(rax);
+    as_.set_tag(1);
     // No call returns to this address. It only tells the stack walker that a native frame follows.
     as_.lea(rcx, x86::ptr(marker));
     as_.push(rcx);
+    as_.set_tag(0);
     as_.mov(GW_THREAD(frames.anchor), rsp);
     call_guarded(&run_native_body);
     as_.bind(marker);
@@ -244,6 +252,10 @@ const Stubs& stubs() { return generated_stubs; }
 void generate_stubs() {
   StubWriter().write_all();
   generate_thaw_stubs();
+}
+
+void note_depths(const Assembler& as) {
+  for (const auto& [label, depth] : as.tags()) vm::note_frameless_code(as.address_of(label), depth);
 }
 
 void restore_registers(Assembler& as) {

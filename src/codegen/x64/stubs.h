@@ -33,6 +33,9 @@ void generate_stubs();
 
 inline void call_leaf(Assembler& as, Leaf leaf) { as.call_code(stubs().leaves[static_cast<std::size_t>(leaf)]); }
 
+/// For installed code whose tags are the depths of vm::note_frameless_code, and end in an unknown one.
+void note_depths(const Assembler& as);
+
 void load_argument_registers(Assembler& as);
 
 /// Pops a vm::SavedRegisters.

@@ -13,6 +13,7 @@
 #include "vm/code/body.h"
 #include "vm/code/code_cache.h"
 #include "vm/code/entry_points.h"
+#include "vm/frames/interruption.h"
 
 namespace godwit::interp {
 namespace {
@@ -59,6 +60,7 @@ class InterpreterWriter {
     if (!as_.install()) throw std::runtime_error("The code cache is too small for the interpreter");
 
     for (const auto& [key, label] : handlers_) pointer_to<Address>(table_.begin())[key] = as_.address_of(label);
+    codegen::note_depths(as_);
     vm::EntryPoints& points = vm::generated_entry_points;
     points.interpreter_begin = as_.begin();
     points.interpreter = as_.address_of(emitter_.method_entry());
@@ -86,6 +88,7 @@ class InterpreterWriter {
     as_.cmp(rdx, GW_THREAD(stack_limit));
     as_.short_().jb(overflow);
     as_.mov(rsp, rdx);
+    as_.set_tag(vm::kUnknownDepth);
     fill_frame(vm::kRegisterArguments);
     as_.mov(x86::ecx, codegen::int_at(kBody, offsetof(Body, argument_count)));
     const Label next_argument = as_.here();
@@ -96,12 +99,14 @@ class InterpreterWriter {
     as_.mov(slot_at(rcx), rax);
     as_.jmp(next_argument);
     as_.bind(overflow);
+    as_.set_tag(0);
     as_.jump_to_code(codegen::stubs().throw_stack_overflow);
   }
 
   /// Goes on into Enter's handler, whose poll finds an overflow by a frame of the usual size.
   void write_method_entry(const Label& framed) {
     const Label unusual = as_.here();
+    as_.set_tag(0);
     write_unusual_entry(framed);
     as_.align(asmjit::AlignMode::kCode, 64);
     as_.bind(emitter_.method_entry());
@@ -109,8 +114,10 @@ class InterpreterWriter {
     as_.cmp(frame_bytes(), vm::InterpretedFrame::kUsualBytes);
     as_.jne(unusual);
     as_.sub(rsp, vm::InterpretedFrame::kUsualBytes);
+    as_.set_tag(vm::InterpretedFrame::kUsualBytes / kWordSize);
     fill_frame(Op::kInlineInputs);
     as_.bind(framed);
+    as_.set_tag(vm::kUnknownDepth);
   }
 
   void write_form(Opcode code, Form form) {

@@ -35,7 +35,10 @@ struct Controller::Request {
 };
 
 Controller::Controller() {
-  ThreadBuffer::on_backlog([] { get().thread_.wake(); });
+  ThreadBuffer::on_backlog([] {
+    get().has_backlog_ = true;
+    get().thread_.wake();
+  });
 }
 
 Controller& Controller::get() {
@@ -128,15 +131,15 @@ Nanos Controller::step() {
   begin_throttle_round();
   const Nanos next_sample = run_sampler(now);
   const Nanos next_periodic = periodic_.run_due(now);
-  const bool has_caught_up = writer_.collect(kBlocksPerStep);
+  // Otherwise records wait for the flush. Naming a few at each waking would find the tables out of the cache each time.
+  if (has_backlog_.exchange(false) && !writer_.collect(kBlocksPerStep)) has_backlog_ = true;
   if (now >= next_flush_) {
     flush();
   } else if (writer_.unflushed_size() >= Writer::kLargestFlush) {
     write(Flush::kQuiet, nullptr);
   }
   if (is_chunk_full(now)) rotate();
-  return has_caught_up && !has_lost_a_recording_ ? std::min({next_timer, next_sample, next_periodic, next_flush_})
-                                                 : now;
+  return has_backlog_ || has_lost_a_recording_ ? now : std::min({next_timer, next_sample, next_periodic, next_flush_});
 }
 
 /// While the VM boots, on another processor if there is one: as much of the first flush as can be done by then.

@@ -118,6 +118,7 @@ class Controller : Pinned {
   struct Request;
   std::atomic<Request*> requests_ = nullptr;
   static inline std::atomic<bool> may_write_ = false;
+  std::atomic<bool> has_backlog_ = false;
   std::atomic<bool> wants_rotation_ = false;
   std::atomic<bool> has_had_reports_ = false;
   std::atomic<bool> has_crashed_ = false;

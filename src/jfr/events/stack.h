@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "vm/frames/stack_walker.h"
+#include "vm/frames/interruption.h"
 
 namespace godwit::jfr {
 
@@ -26,6 +26,9 @@ inline Word pack_frame(const vm::Activation& frame) {
 /// first. Empty for none. It is valid until vm::FreeingMetadata names its code or one of its methods.
 using RawStack = std::span<const Word>;
 
+/// The compiled code or the class with which the frame's address is freed.
+const void* owner_of(Word raw_frame);
+
 /// Stops when `visit` returns false.
 void for_each_activation(RawStack stack, FunctionRef<bool(const vm::Activation&)> visit);
 
@@ -40,22 +43,14 @@ class Stack {
   void capture_current(std::size_t skipped);
   /// The thread is the current one, or is stopped.
   void capture(const vm::Thread& thread, std::size_t skipped = 0);
-
-  /// Adds the next caller. Returns false when no more are wanted. Safe in a signal handler.
-  bool push(const vm::Activation& frame) { return push_raw(pack_frame(frame)); }
-  void clear() {
-    size_ = 1;
-    words_[0] = 0;
-  }
+  /// In a signal handler of the thread. Returns false, and leaves it empty, if no walk can be made.
+  bool capture_interrupted(const vm::Thread& thread, const ucontext_t& context);
 
   RawStack raw() const { return {words_.data(), size_ == 1 ? 0 : size_}; }
 
  private:
-  /// One frame more than `max_depth` is kept, to show that the stack was cut short.
-  bool push_raw(Word frame) {
-    words_[size_++] = frame;
-    return size_ < max_depth + words_[0] + 2;
-  }
+  /// Adds the frames that the return address at `link` leads into.
+  void add_frames(const vm::Thread& thread, Word* link, bool may_read_heap);
 
   std::size_t size_ = 1;
   std::array<Word, kLargestDepth + kMostSkipped + 2> words_;

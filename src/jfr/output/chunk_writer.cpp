@@ -220,7 +220,7 @@ void ChunkWriter::add_constant(TypeId pool, RecordReader values, std::size_t wor
 
 ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind, HeaderCopy copy) {
   end_ = std::max(now, start_ + 1);  // Streams skip a chunk that has no duration.
-  Encoder checkpoint = begin_checkpoint(now, kind == Flush::kAnnounced ? kAnnouncedFlag : 0);
+  Encoder& checkpoint = begin_checkpoint(now, kind == Flush::kAnnounced ? kAnnouncedFlag : 0);
   constants_.write_new(checkpoint);
   records_.record(checkpoint);
   if (std::exchange(written_metadata_version_, metadata_.version()) != metadata_.version()) {
@@ -235,9 +235,10 @@ ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind, HeaderCopy copy) {
   return {header_.bytes(), tail_offset, flushed_.bytes(), start_, end_};
 }
 
-Encoder ChunkWriter::begin_checkpoint(Nanos now, std::uint8_t flags) {
+Encoder& ChunkWriter::begin_checkpoint(Nanos now, std::uint8_t flags) {
   const std::uint64_t position = size();
-  Encoder body;
+  Encoder& body = checkpoint_;
+  body.clear();
   body.number(kCheckpointId);
   body.number(now - origin_);
   body.number(0);                                                        // Duration.
@@ -248,7 +249,7 @@ Encoder ChunkWriter::begin_checkpoint(Nanos now, std::uint8_t flags) {
 }
 
 void ChunkWriter::add_header_copy(Nanos now, bool is_finished) {
-  Encoder body = begin_checkpoint(now, kHeaderCopyFlag);
+  Encoder& body = begin_checkpoint(now, kHeaderCopyFlag);
   body.number(1);  // Pools.
   body.number(id_of(index_of("jdk.types.ChunkHeader")));
   body.number(1);  // Entries.

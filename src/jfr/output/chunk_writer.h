@@ -85,7 +85,7 @@ class ChunkWriter {
   void add_stack(RawStack stack, ByteCursor& out);
   Key key_for(Layout::Step step, RecordReader& values);
   void add_constant(TypeId pool, RecordReader values, std::size_t words, Owner& owner);
-  Encoder begin_checkpoint(Nanos now, std::uint8_t flags);
+  Encoder& begin_checkpoint(Nanos now, std::uint8_t flags);
   void add_header_copy(Nanos now, bool is_finished);
   void write_header(std::uint64_t chunk_size);
 
@@ -98,6 +98,7 @@ class ChunkWriter {
   Encoder records_;  // Not yet flushed.
   Encoder flushed_;  // This and the next are of the last update.
   Encoder header_;
+  Encoder checkpoint_;  // Scratch.
 
   Nanos start_ = 0;
   Nanos end_ = 0;

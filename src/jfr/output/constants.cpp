@@ -1,9 +1,10 @@
 #include "jfr/output/constants.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <vector>
 
 #include "vm/classes/module.h"
+#include "vm/classes/unloading/unloading.h"
 #include "vm/classfile/modified_utf8.h"
 
 namespace godwit::jfr {
@@ -54,7 +55,8 @@ void Constants::write_new(Encoder& out) {
     if (pool.new_count == 0) continue;
     out.number(id_of(type));
     out.number(std::exchange(pool.new_count, 0));
-    out.raw(std::exchange(pool.new_entries, {}).bytes());
+    out.raw(pool.new_entries.bytes());
+    pool.new_entries.clear();
   }
 }
 
@@ -177,9 +179,10 @@ std::size_t Constants::write_activations(Word raw_frame, std::size_t skipped, st
 
 Constants::NamedFrame Constants::named_frame(Word raw_frame) {
   if (const auto known = tables_->frames.find(raw_frame); known != tables_->frames.end()) return known->second;
-  Encoder out;
-  const std::size_t activations = write_activations(raw_frame, 0, SIZE_MAX, out);
-  return tables_->frames[raw_frame] = {tables_->contents.copy_text(out.bytes()), activations};
+  frame_bytes_.clear();
+  const std::size_t activations = write_activations(raw_frame, 0, SIZE_MAX, frame_bytes_);
+  return tables_->frames[raw_frame] = {tables_->contents.copy_text(frame_bytes_.bytes()), activations,
+                                       owner_of(raw_frame)};
 }
 
 Key Constants::stack_key(RawStack stack) {
@@ -187,7 +190,7 @@ Key Constants::stack_key(RawStack stack) {
       find_content(kStacks, {reinterpret_cast<const char*>(stack.data()), stack.size_bytes()});
   if (!is_missing) return key;
 
-  Encoder frames;
+  stack_bytes_.clear();
   std::size_t to_skip = stack.front();
   std::size_t depth = 0;
   for (const Word raw : stack.subspan(1)) {
@@ -196,9 +199,9 @@ Key Constants::stack_key(RawStack stack) {
     const std::size_t skipped = std::min(to_skip, frame.activations);
     const std::size_t room = Stack::max_depth - depth;
     if (skipped == 0 && frame.activations <= room) {
-      frames.raw(frame.bytes);
+      stack_bytes_.raw(frame.bytes);
     } else {
-      write_activations(raw, skipped, room, frames);
+      write_activations(raw, skipped, room, stack_bytes_);
     }
     to_skip -= skipped;
     depth += frame.activations - skipped;
@@ -206,18 +209,24 @@ Key Constants::stack_key(RawStack stack) {
   Encoder& out = add(kStacks, key);
   out.number(flag(depth > Stack::max_depth));
   out.number(std::min(depth, Stack::max_depth));
-  out.raw(frames.bytes());
+  out.raw(stack_bytes_.bytes());
   return key;
 }
 
-void Constants::forget_metadata(std::span<vm::Class* const> classes, std::span<vm::Loader* const> loaders) {
+void Constants::forget_metadata(const vm::FreeingMetadata& freed) {
+  std::vector<const void*> dead(freed.classes.begin(), freed.classes.end());
+  dead.insert(dead.end(), freed.loaders.begin(), freed.loaders.end());
+  const bool has_dead_classes = !dead.empty();
+  dead.insert(dead.end(), freed.code.begin(), freed.code.end());
+  std::ranges::sort(dead);
+  const auto erase_dead = [&](auto& table) {
+    for (auto entry = table.begin(); entry != table.end();) {
+      entry = std::ranges::binary_search(dead, entry->second.owner) ? table.erase(entry) : std::next(entry);
+    }
+  };
   tables_->by_content[kStacks].clear();
-  tables_->frames.clear();
-  std::unordered_set<const void*> dead(classes.begin(), classes.end());
-  dead.insert(loaders.begin(), loaders.end());
-  for (auto entry = metadata_.begin(); !dead.empty() && entry != metadata_.end();) {
-    entry = dead.contains(entry->second.owner) ? metadata_.erase(entry) : std::next(entry);
-  }
+  erase_dead(tables_->frames);
+  if (has_dead_classes) erase_dead(metadata_);
 }
 
 Key Constants::method_key(const vm::Method* method) {

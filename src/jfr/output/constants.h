@@ -24,6 +24,7 @@
 
 namespace godwit::vm {
 class Loader;
+struct FreeingMetadata;
 struct Module;
 struct Package;
 }  // namespace godwit::vm
@@ -55,8 +56,7 @@ class Constants {
   /// The Java ids of those that the next checkpoint would have to write incomplete.
   std::vector<std::int64_t> partial_threads() const;
 
-  /// The addresses of these classes and loaders, of all that belongs to them and of some code will be used again.
-  void forget_metadata(std::span<vm::Class* const> classes, std::span<vm::Loader* const> loaders);
+  void forget_metadata(const vm::FreeingMetadata& freed);
 
   /// Writes the constants that were added since the last call, as a checkpoint's list of pools.
   void write_new(Encoder& out);
@@ -87,6 +87,7 @@ class Constants {
   struct NamedFrame {
     std::string_view bytes;
     std::size_t activations = 0;
+    const void* owner = nullptr;
   };
 
   /// What is forgotten with each chunk, and so is bounded by its size.
@@ -124,6 +125,9 @@ class Constants {
   std::map<std::int64_t, SavedThread> recent_descriptions_;
   std::unique_ptr<ChunkTables> tables_;
   std::uint64_t chunk_ = 0;
+  // Scratch.
+  Encoder stack_bytes_;
+  Encoder frame_bytes_;
 };
 
 }  // namespace godwit::jfr

@@ -30,10 +30,7 @@ void take_sample(const vm::Thread& self, Sample::Kind kind, const siginfo_t& sig
   int& own_lost = lost[static_cast<std::size_t>(kind)];
   const auto in_use = slots.load()->add([&](Sample& sample) {
     sample.time = monotonic_now();
-    sample.stack.clear();
-    const bool walked =
-        self.frames.entry != nullptr &&
-        vm::walk_interrupted(self, context, [&](const vm::Activation& frame) { return sample.stack.push(frame); });
+    const bool walked = self.frames.entry != nullptr && sample.stack.capture_interrupted(self, context);
     if (is_execution && walked && sample.stack.raw().empty()) return false;
     sample.kind = kind;
     sample.is_walked = !sample.stack.raw().empty();
@@ -91,7 +88,7 @@ bool has_met_native_code() { return met_native_code.exchange(false); }
 SignalCost signal_cost() {
   const std::uint64_t count = signal_count;
   if (count == 0) return {};
-  static const Nanos each = std::min(time_of_a_delivery(), time_of_a_delivery());
+  static const Nanos each = std::min({time_of_a_delivery(), time_of_a_delivery(), time_of_a_delivery()});
   return {count, static_cast<Nanos>(count) * each};
 }
 

@@ -3,6 +3,7 @@
 #include "jfr/events/commit.h"
 #include "vm/classes/loader.h"
 #include "vm/code/builtins.h"
+#include "vm/code/routines.h"
 #include "vm/events.h"
 #include "vm/objects/known.h"
 
@@ -113,14 +114,17 @@ bool admit_throwable() {
   return is_admitted;
 }
 
-/// From Throwable's constructors.
-void trace_throwable(Object* mirror, Object* message) {
+/// From Throwable's constructors. As a builtin it has a frame of its own to skip, and as a routine none.
+template <std::size_t kOwnFrames>
+bool trace_throwable(Object* mirror, Object* message) {
   // Not the thread's own, whose mere existence makes each native call look for a counter.
   static thread_local vm::Shares shares;
   shares.prepare();
   shares.add(throwable_count);
-  if (!is_enabled<"jdk.JavaExceptionThrow">() || !admit_throwable()) return;
-  commit<"jdk.JavaExceptionThrow">(monotonic_now(), CurrentStack{1}, text_of(message), &vm::Class::from_mirror(mirror));
+  if (!is_enabled<"jdk.JavaExceptionThrow">() || !admit_throwable()) return false;
+  commit<"jdk.JavaExceptionThrow">(monotonic_now(), CurrentStack{kOwnFrames}, text_of(message),
+                                   &vm::Class::from_mirror(mirror));
+  return true;
 }
 
 /// From Error's, after the above.
@@ -166,8 +170,10 @@ void register_library_events() {
   bind_io<"jdk.SocketWrite">("jdk/internal/event/SocketWriteEvent", kBuiltin<socket_write>);
   bind_io<"jdk.ActiveRecording">("jdk/jfr/events/ActiveRecordingEvent", kBuiltin<active_recording>);
   bind_io<"jdk.ActiveSetting">("jdk/jfr/events/ActiveSettingEvent", kBuiltin<active_setting>);
-  vm::register_builtin("jdk/internal/event/ThrowableTracer", "traceThrowable", "", kBuiltin<trace_throwable>);
-  vm::register_builtin("jdk/internal/event/ThrowableTracer", "traceError", "", kBuiltin<trace_error>);
+  constexpr std::string_view kTracer = "jdk/internal/event/ThrowableTracer";
+  vm::register_builtin(kTracer, "traceThrowable", "", kBuiltin<trace_throwable<1>>);
+  vm::register_routine(kTracer, "traceThrowable", "", vm::kRoutine<trace_throwable<0>>);
+  vm::register_builtin(kTracer, "traceError", "", kBuiltin<trace_error>);
 
   constexpr std::string_view kSleep = "jdk/internal/event/ThreadSleepEvent";
   vm::register_builtin(kSleep, "isEnabled", "", kBuiltin<is_enabled<"jdk.ThreadSleep">>);

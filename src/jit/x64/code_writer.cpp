@@ -12,6 +12,7 @@
 #include "jit/x64/listing.h"
 #include "jit/x64/table_writer.h"
 #include "vm/code/entry_points.h"
+#include "vm/frames/x64/machine.h"
 
 namespace godwit::jit {
 namespace {
@@ -238,6 +239,10 @@ class NodeEmitter final : public codegen::Emitter {
     compiled_.begin = as.begin();
     compiled_.size = as.size();
     tables_.finish();
+    if (options().deoptimize_a_lot) return;
+    for (const vm::Safepoint& safepoint : compiled_.safepoints) {
+      if (safepoint.is_call()) vm::set_step(as.begin() + safepoint.offset, compiled_.frame_bytes / kWordSize + 1);
+    }
   }
 
   Label floating_constant(Word bits) {
@@ -247,10 +252,10 @@ class NodeEmitter final : public codegen::Emitter {
   }
 
   void finish_call(Kind kind) {
-    constexpr std::array<std::uint8_t, vm::CompiledCode::kPatchSize> kNoOp{0x0F, 0x1F, 0x44, 0x00, 0x00};
+    static_assert(vm::kNoOp.size() == vm::CompiledCode::kPatchSize);
     tables_.add_safepoint(*node_, kind);
     if (options().deoptimize_a_lot) return as.call_code(vm::entry_points().deoptimize_on_return);
-    as.embed(kNoOp.data(), kNoOp.size());
+    as.embed(vm::kNoOp.data(), vm::kNoOp.size());
   }
 
   void call_deoptimize(Kind kind) {

@@ -3,8 +3,6 @@
 // The thread is the current one, or is stopped by a pause or a handshake. Walking reaches no safepoint.
 #pragma once
 
-#include <ucontext.h>
-
 #include "base/function_ref.h"
 #include "vm/classes/member.h"
 #include "vm/code/liveness.h"
@@ -23,6 +21,10 @@ struct Activation {
   Bci bci;  // -1 for kNative.
   Tier tier;
 };
+
+/// Of a native or an interpreted frame. The second is at `op`, or if that is null, at the operation that it has saved.
+Activation activation_of(const Frame& frame, const Op* op = nullptr);
+Activation activation_of(const CompiledCode& code, Position position);
 
 struct LocalValue {
   ValueKind kind;
@@ -52,17 +54,10 @@ class StackWalker {
   bool set_local(int local, Word bits);
 
  private:
-  void read_activation();
-
   FrameWalker frames_;
   Position position_{};  // In a compiled frame.
   Activation activation_{};
 };
-
-/// From a signal handler in `thread`, wherever it was interrupted. Takes no lock, allocates nothing and passes no
-/// barrier. Stops when `visit` returns false. Returns false, having visited nothing, if no walk can be made from
-/// there.
-bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit);
 
 /// Visits each non-null reference in the thread's Java frames, and in the registers saved for them.
 void visit_frame_roots(const Thread& thread, FunctionRef<void(Object*&)> visit);
