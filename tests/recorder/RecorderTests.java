@@ -110,9 +110,17 @@ public class RecorderTests extends Checks {
         for (String mode : List.of("-Xint", "-Xbatch")) {
             List<RecordedEvent> events = Run.record(FAST_SAMPLES, mode, "Workloads", "call");
             List<RecordedEvent> samples = all(events, "ExecutionSample");
+            assert samples.size() >= 10;
             mostly(samples, sample -> methodsOf(sample).getLast().equals("main"));
             assert all(events, "LostExecutionSample").size() <= 1 + samples.size() / 20;
         }
+    }
+
+    public static void workInNativeCodeIsSampled() throws Exception {
+        List<RecordedEvent> samples = all(Run.record("settings=profile", "Workloads", "deflate"), "NativeMethodSample");
+        assert samples.size() >= 5;
+        mostly(samples, sample -> methodsOf(sample).getFirst().equals("deflateBytesBytes")
+                && methodsOf(sample).getLast().equals("main") && top(sample).getType().equals("Native"));
     }
 
     public static void hotMethodsView() throws Exception {

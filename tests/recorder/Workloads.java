@@ -19,6 +19,7 @@ public class Workloads {
             case "call" -> {
                 for (long end = after(1500); System.nanoTime() < end; ) sink += call(new Object());
             }
+            case "deflate" -> deflate();
             case "recurse" -> recurse(Integer.parseInt(args[1]));
             case "contend" -> contend();
             case "collect" -> collect();
@@ -61,6 +62,18 @@ public class Workloads {
     /** Much of its time goes to prologues, and to the stubs that lead to C++. */
     static int call(Object fresh) {
         return System.identityHashCode(fresh) + (int) Math.sin(sink);
+    }
+
+    static void deflate() {
+        byte[] noise = new byte[1 << 18], packed = new byte[1 << 19];
+        new java.util.Random(1).nextBytes(noise);
+        for (long end = after(1500); System.nanoTime() < end; ) {
+            try (var deflater = new java.util.zip.Deflater()) {
+                deflater.setInput(noise);
+                deflater.finish();
+                sink += deflater.deflate(packed);
+            }
+        }
     }
 
     static void contend() throws InterruptedException {

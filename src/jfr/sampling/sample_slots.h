@@ -13,7 +13,7 @@
 namespace godwit::jfr {
 
 struct Sample {
-  enum class Kind : std::uint8_t { kExecution, kCpuTime };
+  enum class Kind : std::uint8_t { kExecution, kCpuTime, kNative };
 
   Kind kind;
   bool is_walked;

@@ -37,6 +37,13 @@ Nanos kernel_tick() {
   return tick.tv_nsec;
 }
 
+bool is_on_a_processor(const vm::Thread& thread) {
+  clockid_t clock{};
+  if (pthread_getcpuclockid(thread.os_thread, &clock) != 0) return false;
+  const Nanos before = read_clock(clock);
+  return read_clock(clock) != before;
+}
+
 class Sampler {
  public:
   void add(const vm::Thread& thread) {
@@ -66,6 +73,9 @@ class Sampler {
       timed_period_ = periods.execution >= kernel_tick() ? periods.execution : 0;
       must_signal_ = periods.execution != timed_period_;
     }
+    const bool is_multiple = timed_period_ != 0 && periods.native % timed_period_ == 0;
+    signals_per_native_sample_ = is_multiple ? periods.native / timed_period_ : 0;
+    set_signals_per_native_sample(signals_per_native_sample_);
     for (auto& [id, sampled] : threads_) {
       if (periods.execution != earlier.execution) start_execution_timer(id, sampled);
       if (periods.cpu_time != earlier.cpu_time) start_cpu_timer(id, sampled);
@@ -132,6 +142,11 @@ class Sampler {
       if (sample.lost_before != 0) commit<"jdk.CPUTimeSamplesLost">(sample.time, sample.lost_before, thread);
       return;
     }
+    if (sample.kind == Sample::Kind::kNative) {
+      if (sample.is_walked)
+        commit_after<"jdk.NativeMethodSample">(sample.cost, sample.time, thread, sample.stack.raw(), kRunnable);
+      return;
+    }
     if (sample.is_walked) {
       commit_after<"jdk.ExecutionSample">(sample.cost, sample.time, thread, sample.stack.raw(), kRunnable);
     }
@@ -163,7 +178,10 @@ class Sampler {
     const vm::Thread* found = nullptr;
     in_turn(last_native_id_, [&](const Sampled& sampled) {
       const vm::Thread* thread = sampled.thread;
-      if (thread->state == vm::ThreadState::kNative && thread->frames.anchor != nullptr) found = thread;
+      if (thread->state != vm::ThreadState::kNative || thread->frames.anchor == nullptr) return true;
+      const bool has_signals =
+          signals_per_native_sample_ != 0 && sampled.execution_timer.is_running() && thread->virtual_thread_id == 0;
+      if (!has_signals || !is_on_a_processor(*thread)) found = thread;
       return found == nullptr;
     });
     return found;
@@ -190,7 +208,8 @@ class Sampler {
   std::map<std::int64_t, Sampled> threads_ GW_GUARDED_BY(lock_);
   std::map<std::int64_t, std::shared_ptr<const vm::ThreadIdentity>> ended_ GW_GUARDED_BY(lock_);
   Periods periods_ GW_GUARDED_BY(lock_);
-  Nanos timed_period_ GW_GUARDED_BY(lock_) = 0;    // That of execution samples, if timers can keep it.
+  Nanos timed_period_ GW_GUARDED_BY(lock_) = 0;  // That of execution samples, if timers can keep it.
+  std::int64_t signals_per_native_sample_ GW_GUARDED_BY(lock_) = 0;
   bool must_signal_ GW_GUARDED_BY(lock_) = false;  // Some thread has no timer for them.
 
   // The writer's.

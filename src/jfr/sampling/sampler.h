@@ -6,7 +6,8 @@
 // its own stack in the handler (sample_slots.h), from the very instruction that it was at, so samples do not gather at
 // safepoints. Only for a period shorter than the kernel's tick does the writer send the signals.
 //
-// A thread that waits in native code gets no signal, which would cut its system call short. The writer walks its stack.
+// The same signals sample a thread that works in native code. One that waits there gets none, which would cut its
+// system call short: the writer walks its stack.
 #pragma once
 
 #include "jfr/events/settings.h"

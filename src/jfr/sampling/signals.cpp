@@ -16,22 +16,35 @@ constexpr std::size_t kSlotsPerProcessor = 256;
 std::atomic<SampleSlots*> slots = nullptr;
 std::atomic<std::uint64_t> signal_count = 0;
 std::atomic<bool> met_native_code = false;
+std::atomic<std::int64_t> signals_per_native_sample = 0;
 int installed_signal = 0;
 
 thread_local volatile bool is_sampled = false;
-thread_local std::array<int, 2> lost{};  // By Sample::Kind.
+thread_local std::array<int, 3> lost{};  // By Sample::Kind.
+
+/// The sample that a signal asks for, if any.
+std::optional<Sample::Kind> kind_for(const vm::Thread& self, int signal) {
+  static thread_local std::int64_t native_signals = 0;
+  const bool is_in_native = self.state == vm::ThreadState::kNative;
+  // A virtual thread's stack may go on in the heap, which a thread in native code must not read.
+  const std::int64_t stride = self.virtual_thread_id == 0 ? signals_per_native_sample.load() : 0;
+  if (is_in_native && stride == 0) met_native_code = true;
+  if (signal == kCpuTimeSignal) return Sample::Kind::kCpuTime;
+  if (self.frames.entry == nullptr) return std::nullopt;
+  if (!self.is_safe()) return Sample::Kind::kExecution;
+  if (!is_in_native || stride == 0 || ++native_signals < stride) return std::nullopt;
+  native_signals = 0;
+  return Sample::Kind::kNative;
+}
 
 void take_sample(const vm::Thread& self, Sample::Kind kind, const siginfo_t& signal, const ucontext_t& context) {
-  const bool is_execution = kind == Sample::Kind::kExecution;
-  if (self.state == vm::ThreadState::kNative) met_native_code = true;
-  if (is_execution && (self.is_safe() || self.frames.entry == nullptr)) return;
-
-  const int periods = is_execution || signal.si_code != SI_TIMER ? 1 : 1 + signal.si_overrun;
+  const bool is_cpu_time = kind == Sample::Kind::kCpuTime;
+  const int periods = !is_cpu_time || signal.si_code != SI_TIMER ? 1 : 1 + signal.si_overrun;
   int& own_lost = lost[static_cast<std::size_t>(kind)];
   const auto in_use = slots.load()->add([&](Sample& sample) {
     sample.time = monotonic_now();
     const bool walked = self.frames.entry != nullptr && sample.stack.capture_interrupted(self, context);
-    if (is_execution && walked && sample.stack.raw().empty()) return false;
+    if (!is_cpu_time && walked && sample.stack.raw().empty()) return false;
     sample.kind = kind;
     sample.is_walked = !sample.stack.raw().empty();
     sample.lost_before = std::exchange(own_lost, 0);
@@ -53,8 +66,8 @@ void on_signal(int signal, siginfo_t* info, void* context) {
   if (self == nullptr || !is_ours) return;
   const int saved_errno = errno;
   signal_count.fetch_add(1, std::memory_order_relaxed);
-  take_sample(*self, signal == kExecutionSignal ? Sample::Kind::kExecution : Sample::Kind::kCpuTime, *info,
-              *static_cast<const ucontext_t*>(context));
+  if (const auto kind = kind_for(*self, signal))
+    take_sample(*self, *kind, *info, *static_cast<const ucontext_t*>(context));
   errno = saved_errno;
 }
 
@@ -82,6 +95,8 @@ void drain_samples(FunctionRef<void(const Sample&)> visit) {
 }
 
 bool has_been_sampled() { return is_sampled; }
+
+void set_signals_per_native_sample(std::int64_t count) { signals_per_native_sample = count; }
 
 bool has_met_native_code() { return met_native_code.exchange(false); }
 

@@ -22,7 +22,11 @@ void drain_samples(FunctionRef<void(const Sample&)> visit);
 /// Whether the current thread has ever left a sample.
 bool has_been_sampled();
 
-/// Whether a signal has found a thread in native code since the last call.
+/// Of the execution signals that find a platform thread in native code, one in so many takes a sample of that. 0 for
+/// none.
+void set_signals_per_native_sample(std::int64_t count);
+
+/// Whether a signal has found a thread in native code since the last call, and left it for the writer to sample.
 bool has_met_native_code();
 
 /// What the signals have cost besides the stack walks, which the samples carry.
