@@ -23,7 +23,7 @@ public final class Contending {
         List<Thread> threads = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             threads.add(new Thread(() -> {
-                for (long batch = 0; batch < 24_000L * size; batch++) transfer();
+                for (long batch = 0; batch < 7_000L * size; batch++) transfer();
             }));
         }
         threads.forEach(Thread::start);

@@ -9,7 +9,7 @@ public final class Switching {
     static final LongAdder SUM = new LongAdder();
 
     public static void main(String[] args) throws InterruptedException {
-        for (int wave = 15 * Integer.parseInt(args[0]); wave > 0; wave--) runWave();
+        for (int wave = 25 * Integer.parseInt(args[0]); wave > 0; wave--) runWave();
         System.out.println(SUM.sum());
     }
 

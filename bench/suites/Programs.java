@@ -13,7 +13,7 @@ import runner.Workload;
 public final class Programs implements Suite {
     @Override
     public List<Workload> workloads(Pace pace) throws IOException {
-        return Build.realPrograms();
+        return Build.realPrograms().stream().filter(job -> !job.group().equals("long/")).toList();
     }
 
     @Override
