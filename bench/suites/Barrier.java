@@ -14,7 +14,7 @@ import runner.Workload;
 public final class Barrier implements Suite {
     @Override
     public List<Workload> workloads(Pace pace) {
-        return Stream.of(Chasing.class, kernels.Dispatch.class, kernels.Matrices.class, kernels.Orbits.class)
+        return Stream.of(Chasing.class, kernels.Dispatch.class, kernels.Matrices.class, kernels.StackMachine.class)
                 .map(pace::kernel).toList();
     }
 

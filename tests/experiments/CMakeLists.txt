@@ -32,8 +32,8 @@ if(TARGET image)
   prints(has_an_image Hello ${GODWIT_LAUNCHER} -XXaltjvm=slower -Xshare:on -cp ${PROJECT_BINARY_DIR}/bench startup.Hello)
 endif()
 
-prints(barrier "no-barrier.*Chasing"
-       ${PROJECT_BINARY_DIR}/godwit-bench --suites=barrier --workloads=Chasing --rounds=1 --warm-up=1 --measure=1)
+# At its usual pace, since nothing is collected and every kernel must fit the heap.
+prints(barrier "no-barrier.*Chasing.*geometric mean" ${PROJECT_BINARY_DIR}/godwit-bench --suites=barrier --rounds=1)
 
 prints(thrifty/compared "thrifty against usual"
        ${PROJECT_BINARY_DIR}/godwit-overhead --vm usual=godwit "--vm=thrifty=godwit -XXaltjvm=thrifty" --modes default
