@@ -176,11 +176,11 @@ class Sampler {
 
   const vm::Thread* next_in_native() GW_REQUIRES(lock_) {
     const vm::Thread* found = nullptr;
+    const bool signals_help = signals_per_native_sample_ != 0;
     in_turn(last_native_id_, [&](const Sampled& sampled) {
       const vm::Thread* thread = sampled.thread;
       if (thread->state != vm::ThreadState::kNative || thread->frames.anchor == nullptr) return true;
-      const bool has_signals =
-          signals_per_native_sample_ != 0 && sampled.execution_timer.is_running() && thread->virtual_thread_id == 0;
+      const bool has_signals = signals_help && sampled.execution_timer.is_running() && thread->virtual_thread_id == 0;
       if (!has_signals || !is_on_a_processor(*thread)) found = thread;
       return found == nullptr;
     });
