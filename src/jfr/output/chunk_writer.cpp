@@ -16,6 +16,9 @@ constexpr std::uint8_t kHeaderCopyFlag = 2;
 /// No word of a record takes more, counting the thread's key and the record's size towards the header.
 constexpr std::size_t kMostBytesPerWord = 16;
 
+/// A flood of events fills this much again and again.
+constexpr std::size_t kMostKeptForRecords = 8 * kMiB;
+
 Layout layout_of(const Type& type) {
   Layout layout{.name = std::string(type.name), .steps = {}, .is_constant = type.kind == TypeKind::kPooled};
   for (const Field& field : type.fields) {
@@ -60,7 +63,7 @@ void ChunkWriter::define(TypeId id, Layout layout) {
 
 void ChunkWriter::begin_chunk(Nanos start) {
   start_ = end_ = std::max(start, end_);
-  records_.clear();
+  records_.clear(kMostKeptForRecords);
   flushed_size_ = kChunkHeaderSize;
   last_checkpoint_ = last_metadata_ = written_metadata_version_ = 0;
   constants_.begin_chunk();
@@ -223,6 +226,7 @@ ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind, HeaderCopy copy) {
   Encoder& checkpoint = begin_checkpoint(now, kind == Flush::kAnnounced ? kAnnouncedFlag : 0);
   constants_.write_new(checkpoint);
   records_.record(checkpoint);
+  checkpoint.clear();
   if (std::exchange(written_metadata_version_, metadata_.version()) != metadata_.version()) {
     last_metadata_ = size();
     metadata_.write(records_, now - origin_);
@@ -230,7 +234,7 @@ ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind, HeaderCopy copy) {
   if (copy == HeaderCopy::kYes) add_header_copy(now, kind == Flush::kEndsChunk);
   const std::uint64_t tail_offset = std::exchange(flushed_size_, size());
   std::swap(records_, flushed_);
-  records_.clear();
+  records_.clear(kMostKeptForRecords);
   write_header(flushed_size_);
   return {header_.bytes(), tail_offset, flushed_.bytes(), start_, end_};
 }

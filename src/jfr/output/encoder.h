@@ -149,10 +149,10 @@ class Encoder {
 
   std::string_view bytes() const { return {bytes_.get(), size_}; }
   std::size_t size() const { return size_; }
-  /// Keeps the memory, unless there is a lot of it.
-  void clear() {
+  /// Keeps the memory, unless there is more of it than that.
+  void clear(std::size_t most_kept = 256 * kKiB) {
     size_ = 0;
-    if (capacity_ > 8 * kMiB) *this = {};
+    if (capacity_ > most_kept) *this = {};
   }
 
  private:
