@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Godwit VERSION 0.1.0 LANGUAGES CXX)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -10,15 +10,13 @@ include(cmake/jdk.cmake)
 include(cmake/overlay.cmake)
 
 find_package(asmjit REQUIRED)
-find_package(fmt REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 find_library(GODWIT_PUGIXML libpugixml.a REQUIRED) # The shared one would load a second C++ runtime.
 
-# What every layer is compiled and linked with. Of {fmt} only the headers are used: base/text.cpp holds its code.
+# What every layer is compiled and linked with.
 add_library(godwit_common INTERFACE)
 target_include_directories(godwit_common INTERFACE src)
-target_include_directories(godwit_common SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(godwit_common INTERFACE asmjit::asmjit mimalloc tsl::robin_map ${GODWIT_PUGIXML} godwit_jni_headers)
 
 add_library(jvm SHARED)
@@ -31,14 +29,10 @@ set(below godwit_common)
 foreach(layer IN LISTS GODWIT_LAYERS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.cpp)
   list(REMOVE_ITEM sources ${native_memory})
-  if(sources)
-    add_library(godwit_${layer} STATIC ${sources})
-    target_link_libraries(godwit_${layer} PUBLIC ${below})
-    target_sources(jvm PRIVATE $<TARGET_OBJECTS:godwit_${layer}>)
-  else()
-    add_library(godwit_${layer} INTERFACE)
-    target_link_libraries(godwit_${layer} INTERFACE ${below})
-  endif()
+  add_library(godwit_${layer} STATIC ${sources})
+  target_link_libraries(godwit_${layer} PUBLIC ${below})
+  godwit_precompile(godwit_${layer} standard_library)
+  target_sources(jvm PRIVATE $<TARGET_OBJECTS:godwit_${layer}>)
   set(below godwit_${layer})
 endforeach()
 

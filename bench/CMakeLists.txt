@@ -1,4 +1,6 @@
 add_executable(godwit-meter runner/meter.cpp)
+# So that a package needs no C++ runtime as new as the compiler's.
+target_link_options(godwit-meter PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(godwit-meter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Copies, so that an installation needs no package for them.

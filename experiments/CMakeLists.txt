@@ -37,6 +37,8 @@ function(add_experiment name)
 
   set(target experiment_${name})
   add_library(${target} SHARED ${files} ${usual})
+  godwit_precompile(${target} standard_library)
+  set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
   if(has_events)
     extend_schema(${events} ${CMAKE_CURRENT_BINARY_DIR}/${name})
     target_include_directories(${target} BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})

@@ -11,6 +11,7 @@ foreach(layer IN LISTS GODWIT_LAYERS)
     # Test bodies are long and run once: optimising them would double the time to compile them.
     target_compile_options(${layer}_test PRIVATE -O0)
     target_link_libraries(${layer}_test PRIVATE godwit_${layer} GTest::gmock GTest::gtest_main)
+    godwit_precompile(${layer}_test google_test)
     gtest_discover_tests(${layer}_test TEST_PREFIX unit/${layer}/ DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                          PROPERTIES TIMEOUT 120)
   endif()

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "java_frames.h"
 

@@ -6,7 +6,7 @@
 #include "jfr/events/commit.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::bench {
 namespace {

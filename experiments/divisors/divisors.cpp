@@ -1,7 +1,7 @@
 // Calls C++ at every int division, in both tiers, to learn how often a shift would have done.
 #include <bit>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/class.h"
 #include "vm/classes/loader.h"
 #include "vm/events.h"

@@ -20,7 +20,6 @@ struct Cost {
   jlong entries = 0;
 };
 
-// Never destroyed: daemon threads go on contending while the process exits.
 std::mutex& costs_lock = *new std::mutex;
 std::map<std::string, Cost>& costs = *new std::map<std::string, Cost>;
 
@@ -63,15 +62,15 @@ void on_entered(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jobject monitor) {
   if (jvmti->GetThreadLocalStorage(thread, &start) != JVMTI_ERROR_NONE || start == nullptr) return;
   const jlong waited = now(jvmti) - reinterpret_cast<std::intptr_t>(start);
   const std::string place = signature_of(jvmti, jni->GetObjectClass(monitor)) + "  in " + current_method(jvmti);
-  const std::lock_guard locked(costs_lock);
+  const std::scoped_lock locked(costs_lock);
   costs[place].nanos += waited;
   ++costs[place].entries;
 }
 
 void report(jvmtiEnv*, JNIEnv*) {
-  const std::lock_guard locked(costs_lock);
+  const std::scoped_lock locked(costs_lock);
   std::vector<std::pair<std::string, Cost>> rows(costs.begin(), costs.end());
-  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.second.nanos > b.second.nanos; });
+  std::ranges::sort(rows, [](const auto& a, const auto& b) { return a.second.nanos > b.second.nanos; });
   rows.resize(std::min<std::size_t>(rows.size(), 20));
   static_cast<void>(std::fputs("   waited ms    entries  monitor\n", stderr));
   for (const auto& [place, cost] : rows) {

@@ -1,7 +1,7 @@
 #include "base/mutex.h"
 
 #include "base/non_reentrant.h"
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit {
 namespace {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/options.h"
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "boot/crash_report.h"
 #include "boot/host.h"
 #include "classlib/invoke/builtins.h"

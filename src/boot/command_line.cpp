@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/text.h"
-#include "base/words.h"
+#include "base/text/format.h"
+#include "base/text/words.h"
 #include "boot/option_table.h"
 
 namespace godwit::boot {
@@ -105,7 +105,7 @@ CommandLine parse_command_line(std::span<const std::string> arguments, const Hos
   CommandLine line;
   line.options.processors = host.processors;
   line.options.is_limited_by_container = host.is_limited;
-  const bool ignore_all = std::count(arguments.begin(), arguments.end(), "-XX:+IgnoreUnrecognizedVMOptions") != 0;
+  const bool ignore_all = std::ranges::contains(arguments, "-XX:+IgnoreUnrecognizedVMOptions");
   for (const std::string& argument : arguments) {
     // JNI lets an embedder ask this only for options that are not standard.
     const bool may_ignore = ignore_all || (ignore_unrecognized && (argument.starts_with("-X") || argument[0] == '_'));

@@ -5,6 +5,7 @@
 #include <execinfo.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -13,11 +14,11 @@
 #include <system_error>
 
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/service/services.h"
+#include "jfr/events/stack.h"
 #include "jfr/recorder.h"
 #include "vm/events.h"
-#include "vm/frames/interruption.h"
 #include "vm/objects/backtrace.h"
 #include "vm/threads/method_entry.h"
 #include "vm/threads/thread.h"
@@ -36,14 +37,16 @@ void print_java_stack() {
   if (thread == nullptr) return;
   const auto identity = thread->identity();
   print_error_line(identity == nullptr ? "Java frames:" : format("Java frames of \"{}\":", identity->name));
+  static jfr::Stack stack;  // Too large for a stack that may have overflowed.
+  jfr::Stack::max_depth = std::max<std::size_t>(jfr::Stack::max_depth, kMostFrames);
+  if (!stack.capture_interrupted(*thread, *crash_context)) print_error_line("\t(they cannot be walked from here)");
   int printed = 0;
-  const bool walked = vm::walk_interrupted(*thread, *crash_context, [&](const vm::Activation& frame) {
+  jfr::for_each_activation(stack.raw(), [&](const vm::Activation& frame) {
     const bool is_compiled = frame.tier == vm::Tier::kCompiled || frame.tier == vm::Tier::kInlined;
     print_error_line(format("\tat {}, bci {}{}", vm::describe({frame.method, frame.bci}), frame.bci,
                             is_compiled ? ", compiled" : ""));
     return ++printed < kMostFrames;
   });
-  if (!walked) print_error_line("\t(they cannot be walked from here)");
 }
 
 void print_native_stack() {
@@ -104,14 +107,15 @@ void lend_reserve_to_report(const vm::ThreadStarted& event) {
   } catch (const std::exception& error) {
     fatal(error.what());
   } catch (...) {
+    fatal("nothing caught an exception");
   }
-  fatal("nothing caught an exception");
+  fatal("std::terminate was called");
 }
 
 }  // namespace
 
 void install_crash_report() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = report_crash;
   for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}) {
     // A thread may go on after SIGBUS, so that must not overwrite its frames.

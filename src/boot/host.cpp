@@ -10,15 +10,14 @@
 #include <cstdlib>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "base/allocator.h"
-#include "base/text.h"
-#include "jfr/system_files.h"
+#include "base/text/format.h"
+#include "base/text/system_files.h"
 
 namespace godwit::boot {
 namespace {
-
-using jfr::read_system_file;
 
 /// What stands between `opening` and the next `closing`, or nothing.
 std::string text_between(const std::string& text, std::string_view opening, char closing) {
@@ -35,17 +34,19 @@ std::string parent_of(const std::string& path) {
 
 /// A limit that is absent, "max" or -1 is none.
 template <typename T>
-void lower(Host& host, T& amount, long long limit) {
-  if (limit <= 0 || static_cast<std::size_t>(limit) >= amount) return;
+void lower(Host& host, T& amount, std::int64_t limit) {
+  if (limit <= 0 || std::cmp_greater_equal(limit, amount)) return;
   amount = static_cast<T>(limit);
   host.is_limited = true;
 }
 
-long long number_in(const std::string& text) { return std::strtoll(text.c_str(), nullptr, 10); }
+void apply_memory_limit(Host& host, const std::string& path) {
+  lower(host, host.memory, number_in(read_system_file(path)).value_or(0));
+}
 
 void apply_cpu_quota(Host& host, const std::string& quota, const std::string& period) {
-  if (number_in(period) > 0)
-    lower(host, host.processors, (number_in(quota) + number_in(period) - 1) / number_in(period));
+  const std::int64_t length = number_in(period).value_or(0);
+  if (length > 0) lower(host, host.processors, (number_in(quota).value_or(0) + length - 1) / length);
 }
 
 void apply_control_groups(Host& host) {
@@ -54,13 +55,13 @@ void apply_control_groups(Host& host) {
   for (std::string group = text_between(read_system_file("/proc/self/cgroup"), "0::", '\n');;
        group = parent_of(group)) {
     if (group == "/") continue;
-    lower(host, host.memory, number_in(read_system_file(root + group + "/memory.max")));
+    apply_memory_limit(host, root + group + "/memory.max");
     const std::string quota = read_system_file(root + group + "/cpu.max");
     apply_cpu_quota(host, quota, text_between(quota, " ", '\n'));
     if (group.empty()) break;
   }
   // Version 1, as a container sees it.
-  lower(host, host.memory, number_in(read_system_file(root + "/memory/memory.limit_in_bytes")));
+  apply_memory_limit(host, root + "/memory/memory.limit_in_bytes");
   apply_cpu_quota(host, read_system_file(root + "/cpu/cpu.cfs_quota_us"),
                   read_system_file(root + "/cpu/cpu.cfs_period_us"));
 }

@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "boot/boot.h"
 #include "boot/command_line.h"
 #include "boot/option_table.h"
@@ -132,9 +132,3 @@ GW_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** found, jsize capacity, jsize* coun
 }
 
 }  // namespace godwit::boot
-
-/// The process exits while the collector's threads and daemon threads in native code go on, so none of libjvm.so's
-/// static objects may ever be destroyed. The compiler registers their destructors by calling this, and as the library
-/// does not export it, the rest of the process keeps the real one.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int __cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/, void* /*library*/) noexcept { return 0; }

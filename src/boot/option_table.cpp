@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::boot {
 namespace {
@@ -56,17 +56,13 @@ template <auto kField, bool kValueOfPlus = true>
 // NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
 constexpr Action set_switch{
     [](CommandLine& line, Argument argument) { line.options.*kField = (argument.value == "+") == kValueOfPlus; },
-    [](const CommandLine& line) {
-      return FlagValue{"bool", format("{}", line.options.*kField == kValueOfPlus)};
-    }};
+    [](const CommandLine& line) { return FlagValue{"bool", format("{}", line.options.*kField == kValueOfPlus)}; }};
 
 template <auto kField>
 // NOLINTNEXTLINE(readability-identifier-naming): rows use it as a function.
 constexpr Action set_text{
     [](CommandLine& line, Argument argument) { line.options.*kField = std::string(argument.value); },
-    [](const CommandLine& line) {
-      return FlagValue{"ccstr", line.options.*kField};
-    }};
+    [](const CommandLine& line) { return FlagValue{"ccstr", line.options.*kField}; }};
 
 template <auto kField>
 void add_text(CommandLine& line, Argument argument) {
@@ -171,11 +167,11 @@ void add_compile_command(CommandLine& line, Argument argument) {
   const std::string_view command = argument.value.substr(0, comma);
   std::string method(argument.value.substr(std::min(comma, argument.value.size() - 1) + 1));
   // HotSpot also takes java/lang/String.indexOf.
-  if (const std::size_t dot = method.rfind('.'); dot != std::string::npos && method.find("::") == std::string::npos) {
+  if (const std::size_t dot = method.rfind('.'); dot != std::string::npos && !method.contains("::")) {
     method.replace(dot, 1, "::");
   }
-  std::replace(method.begin(), method.end(), '/', '.');
-  if ((command != "exclude" && command != "dontinline") || method.find("::") == std::string::npos) {
+  std::ranges::replace(method, '/', '.');
+  if ((command != "exclude" && command != "dontinline") || !method.contains("::")) {
     throw BadOption(format("{} is neither exclude,Class::method nor dontinline,Class::method", argument.whole));
   }
   line.options.never_inlined.push_back(method);
@@ -360,7 +356,7 @@ std::string_view flag_in(std::string_view argument) {
 }
 
 bool is_foreign_tuning_option(std::string_view argument) {
-  if (std::ranges::count(kForeignFlags, flag_name_in(argument)) != 0) return true;
+  if (std::ranges::contains(kForeignFlags, flag_name_in(argument))) return true;
   return std::ranges::any_of(kForeignPrefixes, [&](std::string_view prefix) { return argument.starts_with(prefix); });
 }
 

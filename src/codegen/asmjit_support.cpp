@@ -3,7 +3,7 @@
 #include <asmjit/core.h>
 
 #include "base/fatal.h"
-#include "base/text.h"
+#include "base/text/format.h"
 
 const char* asmjit::DebugUtils::errorAsString(Error err) noexcept {
   switch (err) {

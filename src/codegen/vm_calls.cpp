@@ -1,18 +1,19 @@
 #include "codegen/vm_calls.h"
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/resolution.h"
+#include "vm/code/compiled/tiering.h"
 #include "vm/code/site_linking.h"
-#include "vm/code/tiering.h"
 #include "vm/counters/invocations.h"
 #include "vm/frames/frame.h"
 #include "vm/frames/transfer.h"
+#include "vm/frames/x64/machine.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/allocation_hooks.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/method_entry.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::codegen {
 namespace {
@@ -179,13 +180,13 @@ void deoptimize() { leave_compiled_code(0); }
 Word deoptimize_on_return(Word result) {
   // The safepoint belongs to the call before the patched one.
   Word& return_address = *Thread::current().frames.anchor;
-  return_address -= vm::CompiledCode::kPatchSize;
+  return_address -= vm::kNoOp.size();
   const vm::Frame frame = newest_frame();
   // Leaving at every visit would let no frame get past its first safepoint.
   if (frame.code().is_retired() || !options().deoptimize_a_lot || std::has_single_bit(++frame.safepoint().visits)) {
     leave_compiled_code(result);
   } else {
-    return_address += vm::CompiledCode::kPatchSize;
+    return_address += vm::kNoOp.size();
   }
   return result;
 }

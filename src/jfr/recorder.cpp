@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/java_recorder.h"
 #include "jfr/control/commands.h"
 #include "jfr/control/controller.h"

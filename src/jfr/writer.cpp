@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/events/commit.h"
 #include "jfr/sampling/sampler.h"
 #include "jfr/sampling/signals.h"

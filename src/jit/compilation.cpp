@@ -5,13 +5,13 @@
 #include <cstdio>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jit/builder/inlining.h"
 #include "jit/code_writer.h"
 #include "jit/graph/cleanup.h"
 #include "jit/graph/count_merging.h"
 #include "jit/method_names.h"
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/dependencies.h"
 #include "vm/counters/invocations.h"
 #include "vm/events.h"
 #include "vm/probes/probe.h"

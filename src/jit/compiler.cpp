@@ -8,8 +8,8 @@
 #include "base/mutex.h"
 #include "base/options.h"
 #include "jit/compilation.h"
-#include "vm/code/code_cache.h"
-#include "vm/code/tiering.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/tiering.h"
 #include "vm/objects/allocation.h"
 #include "vm/threads/safepoint.h"
 

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "classlib/jni/invocation.h"
 #include "classlib/jni/libraries.h"

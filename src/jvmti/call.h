@@ -140,9 +140,8 @@ struct Invocation<kFunction, void (*)(Call&, Parameters...)> {
 
   template <When kWhen, Capability kCapability, typename... Args>
   static jvmtiError from_c(jvmtiEnv* env, Args... arguments) {
-    return Call::run(env, kWhen, kCapability, [&](Call& call) {
-      const Invocation invocation{call, convert<Parameters>(arguments)...};
-    });
+    return Call::run(env, kWhen, kCapability,
+                     [&](Call& call) { const Invocation invocation{call, convert<Parameters>(arguments)...}; });
   }
 };
 

@@ -4,11 +4,11 @@
 #include <mutex>
 
 #include "jvmti/events/events.h"
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/events.h"
-#include "vm/frames/continuation.h"
-#include "vm/frames/frozen_stack.h"
+#include "vm/frames/continuations/continuation.h"
+#include "vm/frames/continuations/frozen_stack.h"
 #include "vm/invoke/linkage.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/heap_walk.h"

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/fatal.h"
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::vm {
 namespace {

@@ -18,7 +18,7 @@ jclass agent_class = nullptr;
 std::atomic<jlong> counted[JVMTI_MAX_EVENT_TYPE_VAL + 1];
 
 void note(const std::string& line) {
-  const std::lock_guard locked(trace_lock);
+  const std::scoped_lock locked(trace_lock);
   trace += line + "\n";
 }
 
@@ -263,7 +263,7 @@ AGENT_METHOD(jint, addCodeCapabilities)(JNIEnv*, jclass) {
 }
 
 AGENT_METHOD(jstring, takeTrace)(JNIEnv* jni, jclass) {
-  const std::lock_guard locked(trace_lock);
+  const std::scoped_lock locked(trace_lock);
   jstring text = to_java(jni, trace);
   trace.clear();
   return text;

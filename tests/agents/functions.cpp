@@ -48,7 +48,7 @@ std::string describe_method(jmethodID method) {
 std::string names_of(jthread* threads, jint count) {
   std::vector<std::string> names;
   std::transform(threads, threads + count, std::back_inserter(names), name_of_thread);
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   std::string text = "[";
   for (const std::string& name : names) text += " " + name;
   return text + " ]";
@@ -221,7 +221,7 @@ AGENT_METHOD(jstring, describeReferences)(JNIEnv* jni, jclass, jobject start) {
   };
   Lines lines;
   jvmti->FollowReferences(0, nullptr, start, &callbacks, &lines);
-  std::sort(lines.begin(), lines.end());
+  std::ranges::sort(lines);
   std::string text;
   for (const std::string& line : lines) text += line;
   return to_java(jni, text);

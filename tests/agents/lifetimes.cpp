@@ -26,13 +26,13 @@ AGENT_METHOD(void, followCode)(JNIEnv* jni, jclass) {
   on.CompiledMethodLoad = [](jvmtiEnv*, jmethodID method, jint, const void* code, jint, const jvmtiAddrLocationMap*,
                              const void*) {
     if (!is_traced(method)) return;
-    const std::lock_guard locked(lock);
+    const std::scoped_lock locked(lock);
     loaded_code[code] = method;
   };
   on.CompiledMethodUnload = [](jvmtiEnv* own, jmethodID method, const void* code) {
     jint modifiers = 0;
     const jvmtiError error = own->GetMethodModifiers(method, &modifiers);
-    const std::lock_guard locked(lock);
+    const std::scoped_lock locked(lock);
     const auto known = loaded_code.extract(code);
     if (known.empty()) return;
     if (known.mapped() != method || (error != JVMTI_ERROR_NONE && error != JVMTI_ERROR_INVALID_METHODID)) ++mistakes;
@@ -44,7 +44,7 @@ AGENT_METHOD(void, followCode)(JNIEnv* jni, jclass) {
 }
 
 AGENT_METHOD(jstring, stateOfCode)(JNIEnv* jni, jclass, jlong id) {
-  const std::lock_guard locked(lock);
+  const std::scoped_lock locked(lock);
   if (mistakes != 0) return to_java(jni, "wrong");
   for (const auto& [code, method] : loaded_code) {
     if (method == std::bit_cast<jmethodID>(id)) return to_java(jni, "loaded");

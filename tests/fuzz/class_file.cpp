@@ -47,7 +47,7 @@ bool translate_all(const vm::ClassFile& file) {
       const vm::RegisterCode code = writer.finish();
       const vm::Liveness liveness(code);
       all_end = all_end && only_goes_forward(code);
-    } catch (const vm::MalformedCode&) {
+    } catch (const vm::MalformedCode&) {  // NOLINT(bugprone-empty-catch): a refusal is no fault.
     }
   }
   return all_end;
@@ -110,7 +110,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   std::minstd_rand random(seed);
   try {
     if (random() % 2 == 0 && size <= max_size && mutate_code({data, size}, random)) return size;
-  } catch (const vm::FormatError&) {
+  } catch (const vm::FormatError&) {  // NOLINT(bugprone-empty-catch): a refusal is no fault.
   }
   return LLVMFuzzerMutate(data, size, max_size);
 }
@@ -135,7 +135,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const vm::ClassFile& file = vm::parse_class_file({data, size}, arena, {.name = "Fuzzed", .read_hints = true});
     give_to_vm({data, size}, translate_all(file));
-  } catch (const vm::FormatError&) {
+  } catch (const vm::FormatError&) {  // NOLINT(bugprone-empty-catch): a refusal is no fault.
   }
   return 0;
 }

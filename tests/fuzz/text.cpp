@@ -22,7 +22,7 @@ void as_options(std::string_view text) {
   for (const std::string& each : line.options.flight_recorder_options) jfr::parse_recorder_options(each, shared);
   for (const std::string& each : line.options.flight_recordings) {
     // A file of settings would be opened, wherever it is.
-    if (each.find("settings") != std::string::npos && each.find('/') != std::string::npos) continue;
+    if (each.contains("settings") && each.contains('/')) continue;
     jfr::destination_of(jfr::parse_parameters(each).filename, 1, 1, 0);
   }
 }
@@ -63,7 +63,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const auto read : {as_options, as_attach_request, as_descriptor, as_modified_utf8}) {
     try {
       read({reinterpret_cast<const char*>(data), size});
-    } catch (const std::runtime_error&) {
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a refusal is no fault.
     }
   }
   return 0;

@@ -1,5 +1,5 @@
 // The JVM_* functions with which the module system tells the VM of modules, and asks about the boot loader's packages.
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/objects.h"
 #include "vm/classes/module.h"

@@ -7,7 +7,7 @@
 
 #include "base/options.h"
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/dumps/heap_dump.h"
 #include "vm/objects/heap_exhausted.h"
 #include "vm/threads/lifecycle.h"
@@ -20,7 +20,7 @@ std::string dump_path() {
   std::string path = options().heap_dump_path.empty() ? usual_name : options().heap_dump_path;
   if (const std::size_t place = path.find("%p"); place != std::string::npos)
     path.replace(place, 2, std::to_string(getpid()));
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) ? format("{}/{}", path, usual_name) : path;
 }
 

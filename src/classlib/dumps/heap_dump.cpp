@@ -8,8 +8,9 @@
 #include <cstring>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/dumps/hprof_file.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/allocation.h"
@@ -33,7 +34,7 @@ constexpr Word kEmptyTrace = 1;
 
 Word code_of(Type type) {
   constexpr std::array<Word, vm::kTypeCount> kCodes{0, 4, 8, 5, 9, 10, 11, 6, 7, 2};
-  return kCodes[static_cast<std::size_t>(type)];
+  return kCodes[std::to_underlying(type)];
 }
 
 std::size_t size_of(Type type) { return std::size_t{1} << vm::size_shift_of(type); }
@@ -203,7 +204,7 @@ class HeapDump {
 
 std::string dump_heap(const std::string& path, bool overwrites) {
   const Nanos start = monotonic_now();
-  struct stat status {};
+  struct stat status{};
   if (overwrites && lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) unlink(path.c_str());
   Descriptor descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!descriptor) fail(path, errno);

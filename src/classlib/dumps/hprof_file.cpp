@@ -1,5 +1,6 @@
 #include "classlib/dumps/hprof_file.h"
 
+#include <bit>
 #include <cerrno>
 #include <cstring>
 
@@ -27,7 +28,7 @@ HprofFile& HprofFile::begin(HeapEntry tag) {
 
 HprofFile& HprofFile::number(Word value, std::size_t size) {
   if (buffer_.size() >= kMiB) flush();
-  const Word swapped = __builtin_bswap64(value);
+  const Word swapped = std::byteswap(value);
   buffer_.append(reinterpret_cast<const char*>(&swapped) + kWordSize - size, size);
   return *this;
 }
@@ -41,7 +42,7 @@ Word HprofFile::id_of_text(const std::string& text) {
 // A number is never split by a flush, so the length is either all in the buffer or all in the file.
 void HprofFile::end_record() {
   if (record_start_ == 0) return;
-  const std::uint32_t length = __builtin_bswap32(size() - record_start_);
+  const std::uint32_t length = std::byteswap(static_cast<std::uint32_t>(size() - record_start_));
   const std::size_t place = record_start_ - sizeof(length);
   if (place >= written_) {
     std::memcpy(&buffer_[place - written_], &length, sizeof(length));

@@ -1,6 +1,6 @@
 #include "classlib/dumps/thread_dump.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/dumps/thread_reports.h"
 #include "classlib/service/about_vm.h"
 #include "vm/classfile/modified_utf8.h"

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/hash_map.h"
-#include "vm/frames/continuation.h"
+#include "vm/frames/continuations/continuation.h"
 #include "vm/frames/held_monitors.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/heap_walk.h"
 #include "vm/threads/lifecycle.h"
-#include "vm/threads/monitor_table.h"
+#include "vm/threads/monitors/monitor_table.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/virtual_thread.h"
 

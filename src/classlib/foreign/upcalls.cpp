@@ -4,13 +4,13 @@
 #include <map>
 
 #include "base/mutex.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/foreign/foreign.h"
 #include "classlib/foreign/x64/call_frame.h"
 #include "classlib/jni/functions.h"
 #include "classlib/jni/invocation.h"
 #include "classlib/system/registration.h"
-#include "vm/code/code_cache.h"
+#include "vm/code/compiled/code_cache.h"
 #include "vm/invoke/linkage.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
@@ -54,8 +54,8 @@ struct Upcall : Pinned {
 };
 
 constinit Mutex upcalls_lock{LockRank::kLeaf};
-/// By the address of their stubs. Never destroyed: C may call them while the process exits.
-auto& upcalls = *new std::map<Address, std::unique_ptr<Upcall>>;
+/// By the address of their stubs.
+std::map<Address, std::unique_ptr<Upcall>> upcalls;
 
 void attach_until_exit() {
   static const pthread_key_t detacher = [] {

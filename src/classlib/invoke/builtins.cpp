@@ -1,6 +1,6 @@
 #include "classlib/invoke/builtins.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/reflection/members.h"
 #include "classlib/system/registration.h"
 #include "vm/invoke/member_name.h"

@@ -31,8 +31,10 @@ struct LocalReference {
   jobject reference = nullptr;
 
   template <typename T>
-  requires std::is_base_of_v<_jobject, T>
-  operator T*() const { return static_cast<T*>(reference); }  // NOLINT(google-explicit-constructor)
+    requires std::is_base_of_v<_jobject, T>
+  operator T*() const {
+    return static_cast<T*>(reference);
+  }  // NOLINT(google-explicit-constructor)
 };
 
 /// The current thread, which came from native code, runs for the length of the scope.

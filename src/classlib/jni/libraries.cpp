@@ -9,7 +9,7 @@
 #include "base/fatal.h"
 #include "base/mutex.h"
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "vm/classes/loader.h"
 #include "vm/classfile/modified_utf8.h"
@@ -117,7 +117,7 @@ bool is_supported_jni_version(jint version) {
   constexpr std::array kVersions{JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
                                  JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  JNI_VERSION_19,
                                  JNI_VERSION_20,  JNI_VERSION_21,  JNI_VERSION_24};
-  return std::ranges::find(kVersions, version) != kVersions.end();
+  return std::ranges::contains(kVersions, version);
 }
 
 GW_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) {

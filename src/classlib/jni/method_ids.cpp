@@ -20,9 +20,9 @@ std::uint32_t place_in(jmethodID id) { return static_cast<std::uint32_t>(address
 /// An entry changes only while no living method has it, so whoever holds a class reads its entries with no lock.
 class Table : Pinned {
  public:
-  /// Made at first need, and never destroyed: daemon threads run on while the process exits.
+  /// Made at first need.
   static Table& instance() {
-    static Table& table = *new Table;
+    static Table table;
     return table;
   }
 

@@ -8,7 +8,7 @@
 #include "classlib/jni/libraries.h"
 #include "classlib/jni/x64/c_call.h"
 #include "vm/code/builtins.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::classlib {
 namespace {
@@ -98,7 +98,7 @@ const auto& usual_callers(bool has_references) {
 vm::NativeBody choose_caller(const vm::Method& method) {
   const bool is_static = method.is(Access::kStatic);
   const std::span<const vm::Type> parameters = method.info->arguments.subspan(is_static ? 0 : 1);
-  const bool has_references = std::ranges::count(parameters, vm::Type::kRef) != 0;
+  const bool has_references = std::ranges::contains(parameters, vm::Type::kRef);
   const auto& callers = is_static ? usual_callers<true>(has_references) : usual_callers<false>(has_references);
   const bool has_floats = is_floating(method.info->result) || std::ranges::any_of(parameters, vm::is_floating);
   if (has_floats || method.is(Access::kSynchronized) || parameters.size() >= callers.size()) return call_any;

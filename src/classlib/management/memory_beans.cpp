@@ -87,9 +87,9 @@ Object* pools_of_manager(Object* manager) {
 }
 
 Object* managers_of_pool(Object* pool) {
-  const auto range = std::equal_range(kPoolOfManager.begin(), kPoolOfManager.end(), pool_of(pool));
-  return make_array(manager_interface.get(), range.second - range.first, [&](std::size_t index) {
-    return element_of(all_managers, range.first - kPoolOfManager.begin() + index);
+  const auto range = std::ranges::equal_range(kPoolOfManager, pool_of(pool));
+  return make_array(manager_interface.get(), range.size(), [&](std::size_t index) {
+    return element_of(all_managers, range.begin() - kPoolOfManager.begin() + index);
   });
 }
 

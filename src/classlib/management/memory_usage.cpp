@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "base/mutex.h"
 #include "base/options.h"
-#include "vm/code/code_cache.h"
+#include "vm/code/compiled/code_cache.h"
 #include "vm/objects/allocation.h"
 
 namespace godwit::classlib {

@@ -1,6 +1,6 @@
 // Method.invoke and Constructor.newInstance, where the class library cannot use a method handle: early in the boot, and
 // for methods with too many parameters.
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/conversion.h"
 #include "classlib/reflection/members.h"

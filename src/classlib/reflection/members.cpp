@@ -1,6 +1,6 @@
 #include "classlib/reflection/members.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/objects.h"
 #include "vm/classes/initialization.h"

@@ -60,7 +60,7 @@ vm::PoolIndex checked_index(const vm::Class& type, std::int32_t index, std::init
   if (index <= 0 || std::cmp_greater_equal(index, pool.entries.size())) {
     vm::throw_new(vm::errors::kIllegalArgument, "Constant pool index out of bounds");
   }
-  if (std::ranges::find(tags, pool.tag(index)) == tags.end()) {
+  if (!std::ranges::contains(tags, pool.tag(index))) {
     vm::throw_new(vm::errors::kIllegalArgument, "Wrong type at constant pool index");
   }
   return static_cast<vm::PoolIndex>(index);

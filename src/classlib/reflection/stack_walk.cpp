@@ -7,7 +7,7 @@
 // A walk of continuations that are not running ends with each of them, and Java then asks for the one around it.
 #include "classlib/jni/entry.h"
 #include "classlib/reflection/stack_trace.h"
-#include "vm/frames/continuation.h"
+#include "vm/frames/continuations/continuation.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"

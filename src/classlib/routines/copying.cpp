@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/routines/routines.h"
 #include "vm/code/builtins.h"
 #include "vm/code/routines.h"
@@ -163,7 +163,7 @@ Object* clone_instance(Class& type, Handle original) {
   // A reference is never copied as raw bits: the collector may be reading the new object already.
   const std::span<const std::uint32_t> references = type.reference_offsets;
   for (std::uint32_t offset = sizeof(Object); offset < type.instance_size; offset += kWordSize) {
-    if (std::find(references.begin(), references.end(), offset) != references.end()) {
+    if (std::ranges::contains(references, offset)) {
       copy->at<gc::Slot>(offset).store(original->at<gc::Slot>(offset).load());
     } else {
       copy->at<Word>(offset) = original->at<Word>(offset);

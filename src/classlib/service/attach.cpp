@@ -10,7 +10,7 @@
 #include <fstream>
 
 #include "base/descriptor.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/dumps/heap_dump.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/attach_request.h"
@@ -59,7 +59,7 @@ std::string perform(const AttachRequest& request) {
   const auto& [operation, arguments] = request;
   if (operation == "jcmd") return vm::run_command(arguments[0]);
   if (operation == "threaddump") {
-    return vm::run_command(arguments[0].find('l') == std::string::npos ? "Thread.print" : "Thread.print -l");
+    return vm::run_command(!arguments[0].contains('l') ? "Thread.print" : "Thread.print -l");
   }
   if (operation == "inspectheap") return inspect_heap(arguments[0] == "-all", arguments[1]);
   if (operation == "dumpheap") {
@@ -167,7 +167,7 @@ std::string socket_path() { return format("/tmp/.java_pid{}", getpid()); }
 
 bool is_attach_requested() {
   return std::ranges::any_of(std::array{".", "/tmp"}, [](const char* folder) {
-    struct stat status {};
+    struct stat status{};
     return stat(format("{}/.attach_pid{}", folder, getpid()).c_str(), &status) == 0 && is_trusted(status.st_uid);
   });
 }

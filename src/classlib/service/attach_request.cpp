@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::classlib {
 

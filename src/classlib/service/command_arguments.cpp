@@ -1,7 +1,7 @@
 #include "classlib/service/command_arguments.h"
 
-#include "base/text.h"
-#include "base/words.h"
+#include "base/text/format.h"
+#include "base/text/words.h"
 #include "vm/diagnostic_commands.h"
 
 namespace godwit::classlib {

@@ -7,7 +7,7 @@
 #include "base/descriptor.h"
 #include "base/hash_map.h"
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/dumps/heap_dump.h"
 #include "classlib/dumps/thread_dump.h"
 #include "classlib/service/about_vm.h"

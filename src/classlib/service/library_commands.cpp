@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/reflection/objects.h"
 #include "classlib/service/command_arguments.h"
 #include "classlib/service/commands.h"

@@ -11,7 +11,7 @@
 #include <cstring>
 
 #include "base/descriptor.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/reflection/objects.h"
 #include "classlib/service/about_vm.h"
 #include "classlib/service/temporary_file.h"
@@ -102,7 +102,7 @@ std::string user_name() {
 bool make_private_folder(const std::string& path) {
   constexpr mode_t kMode = 0755;
   mkdir(path.c_str(), kMode);
-  struct stat status {};
+  struct stat status{};
   return lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
@@ -128,7 +128,7 @@ std::span<char> map_file_of(pid_t pid) {
     if (!name.starts_with(kFolderPrefix)) continue;
     const Descriptor file(
         open(format("/tmp/{}/{}", name, pid).c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-    struct stat status {};
+    struct stat status{};
     if (!file || fstat(file.get(), &status) != 0 || !fits<std::int32_t>(status.st_size)) continue;
     void* memory = mmap(nullptr, status.st_size, PROT_READ, MAP_SHARED, file.get(), 0);
     if (memory != MAP_FAILED) return {static_cast<char*>(memory), static_cast<std::size_t>(status.st_size)};

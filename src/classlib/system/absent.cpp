@@ -3,7 +3,7 @@
 //
 // The JDK's libraries are linked eagerly, so every function that they import must exist even if nothing calls it.
 #include "base/fatal.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "classlib/system/registration.h"
 

@@ -24,7 +24,7 @@ constinit vm::KnownField<bool> default_verdict{kDirectives, "deflt"};
 
 bool applies(const AssertionRule& rule, std::string_view class_name) {
   if (!rule.is_package) return class_name == rule.name;
-  if (rule.name.empty()) return class_name.find('.') == std::string_view::npos;
+  if (rule.name.empty()) return !class_name.contains('.');
   return class_name.starts_with(rule.name + '.');
 }
 

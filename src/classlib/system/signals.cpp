@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/entry.h"
 #include "classlib/service/services.h"
 #include "vm/objects/backtrace.h"
@@ -47,7 +47,7 @@ bool belongs_to_the_vm(int number) {
 
 /// As under nohup: then Java's shutdown handler is not installed.
 bool is_ignored_shutdown_signal(int number) {
-  struct sigaction action {};
+  struct sigaction action{};
   return asks_for_shutdown(number) && sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 

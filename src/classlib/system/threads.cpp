@@ -11,7 +11,7 @@
 #include "vm/frames/stack_walker.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/lifecycle.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/virtual_thread.h"
 

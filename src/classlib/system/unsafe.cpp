@@ -2,6 +2,7 @@
 //
 // Unsafe names a place by a base and an offset. With a null base the offset is an address, of a static field too.
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 
@@ -69,7 +70,7 @@ void swap_each(char* first, std::size_t bytes) {
   for (char* element = first; element != first + bytes; element += kSize) {
     Word value = 0;
     std::memcpy(&value, element, kSize);
-    value = __builtin_bswap64(value) >> (8 * (kWordSize - kSize));
+    value = std::byteswap(value) >> (8 * (kWordSize - kSize));
     std::memcpy(element, &value, kSize);
   }
 }
@@ -165,8 +166,7 @@ void close_scope() {
   vm::handshake_all(look);
   while (!busy.empty()) {
     const std::vector<const vm::Thread*> suspects = std::exchange(busy, {});
-    vm::handshake_some([&](vm::Thread& thread) { return std::count(suspects.begin(), suspects.end(), &thread) != 0; },
-                       look);
+    vm::handshake_some([&](vm::Thread& thread) { return std::ranges::contains(suspects, &thread); }, look);
   }
 }
 

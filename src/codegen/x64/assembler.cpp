@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "base/fatal.h"
-#include "base/text.h"
-#include "vm/code/code_cache.h"
+#include "base/text/format.h"
+#include "vm/code/compiled/code_cache.h"
 
 namespace godwit::codegen {
 

@@ -83,7 +83,7 @@ class Emitter : Pinned {
   /// Calls C++, at a safepoint. Each argument is a register or a small immediate.
   template <auto kFunction, typename... Args>
   void call_vm(const Args&... arguments) {
-    std::size_t index = 0;
+    [[maybe_unused]] std::size_t index = 0;
     (as.emit(x86::Inst::kIdMov, vm_argument(index++), arguments), ...);
     call_vm(kVmFunction<kFunction>);
   }

@@ -3,7 +3,7 @@
 #include "codegen/x64/templates.h"
 #include "vm/classes/class.h"
 #include "vm/objects/allocation.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::codegen {
 namespace {
@@ -135,7 +135,7 @@ void instance_of(Emitter& e) {
   e.as.bind(done);
 }
 
-// Monitors: the fast paths of vm/threads/monitors.h.
+// Monitors: the fast paths of vm/threads/monitors/monitors.h.
 
 /// Leaves the top of the lock stack in rcx. rdx is 0 if its newest entry is the object, and kRecursive if it is that,
 /// tagged.

@@ -1,7 +1,7 @@
 #include "codegen/x64/templates.h"
 
 #include "base/fatal.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/class.h"
 #include "vm/code/body.h"
 

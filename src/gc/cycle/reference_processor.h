@@ -37,7 +37,7 @@ class ReferenceProcessor : Pinned {
   void wait_for_pending();
 
  private:
-  Slot& field(Object& reference, std::uint32_t ReferenceLayout::*offset) {
+  Slot& field(Object& reference, std::uint32_t ReferenceLayout::* offset) {
     return reference.at<Slot>(runtime_.reference_layout().*offset);
   }
   bool is_held_strongly(Object& reference);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "gc/cycle/workers.h"
 
 namespace godwit::gc {
@@ -36,9 +36,9 @@ void Relocator::pin(Address object) {
 
 void Relocator::unpin(Address object) {
   const Locked locked(pins_lock_);
-  const auto pin = std::find(pins_.rbegin(), pins_.rend(), &regions_.region_of(object));
-  if (pin == pins_.rend()) fatal("an object was unpinned more often than it was pinned");
-  *pin = pins_.back();
+  const auto pin = std::ranges::find_last(pins_, &regions_.region_of(object));
+  if (pin.empty()) fatal("an object was unpinned more often than it was pinned");
+  pin.front() = pins_.back();
   pins_.pop_back();
 }
 

@@ -12,6 +12,7 @@
 // emptied region is reused at once, while stale references into it wait for a load or the next marking to heal them.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "gc/memory/marks.h"
@@ -93,7 +94,7 @@ class Relocator : Pinned {
     bool has_reserve = false;
   };
 
-  Forwardings& forwardings(Scope scope) { return forwardings_[static_cast<std::size_t>(scope)]; }
+  Forwardings& forwardings(Scope scope) { return forwardings_[std::to_underlying(scope)]; }
   void move_on_demand(Forwarding& forwarding, Address object);
   void evacuate(Forwarding& forwarding, Destination& destination);
   /// These three fail, with false or 0, if the heap is full and the thread does not have the reserve.

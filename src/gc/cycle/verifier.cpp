@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::gc {
 namespace {

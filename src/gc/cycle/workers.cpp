@@ -1,7 +1,6 @@
 #include "gc/cycle/workers.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
 
 #include <vector>
 
@@ -16,14 +15,11 @@ struct Job {
 
 thread_local CpuTime helpers_time{};
 
-Nanos nanos_of(timeval time) { return time.tv_sec * kNanosPerSecond + time.tv_usec * 1000; }
-
 }  // namespace
 
 CpuTime cpu_time_with_helpers() {
-  rusage usage{};
-  getrusage(RUSAGE_THREAD, &usage);
-  return {nanos_of(usage.ru_utime) + helpers_time.user, nanos_of(usage.ru_stime) + helpers_time.system};
+  const CpuTime own = cpu_time_of(RUSAGE_THREAD);
+  return {own.user + helpers_time.user, own.system + helpers_time.system};
 }
 
 void run_on_workers(unsigned count, FunctionRef<void()> work) {

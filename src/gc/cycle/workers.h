@@ -12,11 +12,6 @@ namespace godwit::gc {
 /// Runs `work` in this thread and in up to `count - 1` others, and waits for all.
 void run_on_workers(unsigned count, FunctionRef<void()> work);
 
-struct CpuTime {
-  Nanos user;
-  Nanos system;
-};
-
 /// Of the calling thread so far, with that of the helpers that it has had.
 CpuTime cpu_time_with_helpers();
 

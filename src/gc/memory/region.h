@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <utility>
 
 #include "gc/color.h"
 
@@ -35,7 +36,7 @@ struct Region {
   bool is_old() const { return age.load(std::memory_order_relaxed) == Age::kOld; }
   std::size_t size() const { return run_length * kRegionSize; }
   std::size_t live_bytes() const { return live_words.load(std::memory_order_relaxed) * kWordSize; }
-  Forwarding*& forwarding(Scope scope) { return forwardings[static_cast<std::size_t>(scope)]; }
+  Forwarding*& forwarding(Scope scope) { return forwardings[std::to_underlying(scope)]; }
 };
 
 }  // namespace godwit::gc

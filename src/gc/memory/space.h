@@ -4,6 +4,7 @@
 // the heap is full; one thread at a time draws on it, and each region that it empties pays for the next.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "base/mutex.h"
@@ -69,7 +70,7 @@ class Space : Pinned {
 
  private:
   bool has_room_for(std::size_t length) const GW_REQUIRES(lock_);
-  Piece& open_piece(Age age) GW_REQUIRES(lock_) { return open_[static_cast<std::size_t>(age) - 1]; }
+  Piece& open_piece(Age age) GW_REQUIRES(lock_) { return open_[std::to_underlying(age) - 1]; }
   Piece carve(Piece& open, Age age, std::size_t least, std::size_t wanted, bool may_grow) GW_REQUIRES(lock_);
   void enlist(Region& region, Age age) GW_REQUIRES(lock_);
   std::size_t committed_above(std::size_t count) const GW_REQUIRES(lock_);

@@ -6,12 +6,10 @@ namespace godwit::gc {
 
 void Snapshot::save_stack(Mutator& mutator) {
   std::vector<StackRoot> roots;
-  const Word name_for_classes = query_.name_stack_roots(mutator, [&](Object* object, Word name) {
-    roots.push_back({address_of(object), name});
-  });
-  mutator.state().runtime.visit_stack_classes(mutator, [&](Slot& slot) {
-    roots.push_back({load(slot), name_for_classes});
-  });
+  const Word name_for_classes =
+      query_.name_stack_roots(mutator, [&](Object* object, Word name) { roots.push_back({address_of(object), name}); });
+  mutator.state().runtime.visit_stack_classes(mutator,
+                                              [&](Slot& slot) { roots.push_back({load(slot), name_for_classes}); });
   const Locked locked(stacks_lock_);
   stack_roots_.insert(stack_roots_.end(), roots.begin(), roots.end());
 }

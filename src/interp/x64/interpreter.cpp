@@ -11,7 +11,7 @@
 #include "base/reservation.h"
 #include "interp/x64/handler_emitter.h"
 #include "vm/code/body.h"
-#include "vm/code/code_cache.h"
+#include "vm/code/compiled/code_cache.h"
 #include "vm/code/entry_points.h"
 #include "vm/frames/interruption.h"
 

@@ -7,7 +7,7 @@
 #include "jfr/events/ticks.h"
 #include "vm/code/body.h"
 #include "vm/code/builtins.h"
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/dependencies.h"
 #include "vm/code/entry_points.h"
 #include "vm/translator/code_writer.h"
 
@@ -168,7 +168,7 @@ class EventWriter : BodyWriter {
     std::vector<Slot> values{start, duration};
     if (event_.passes_fields()) {
       for (vm::Field* field : event_.fields) values.push_back(get(*field));
-      if (std::ranges::count(event_.fields, Kind::kRef, &vm::Field::type) == 0) try_to_append(mode, values);
+      if (!std::ranges::contains(event_.fields, Kind::kRef, &vm::Field::type)) try_to_append(mode, values);
     } else {
       values.push_back(kThis);
     }

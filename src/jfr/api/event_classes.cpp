@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/mutex.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/event_bodies.h"
 #include "jfr/api/java_recorder.h"
 #include "jfr/api/java_values.h"
@@ -49,7 +49,7 @@ struct Registry {
   }
 };
 
-Registry& registry = *new Registry;
+Registry registry;
 
 /// Null if the class has died.
 Handle mirror_if_alive(const vm::Class& type) {
@@ -98,7 +98,7 @@ Layout read_fields(EventClass& event, Handle event_type) {
     }
   }
   event.holds_secrets = layout.name == "jdk.ProcessStart";
-  event.needs_copies = event.holds_secrets || std::ranges::count(event.encodings, Encoding::kThread) != 0;
+  event.needs_copies = event.holds_secrets || std::ranges::contains(event.encodings, Encoding::kThread);
   return layout;
 }
 

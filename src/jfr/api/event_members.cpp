@@ -46,7 +46,7 @@ void let_methods_be_overridden(vm::ClassFile& file, Arena& arena) {
   const std::span<vm::MethodInfo> methods = arena.copy(file.methods);
   for (vm::MethodInfo& method : methods) {
     // EventFactory's classes have their own `set`.
-    if (std::ranges::count(kMethodNames, method.name) != 0 || method.name == "set")
+    if (std::ranges::contains(kMethodNames, method.name) || method.name == "set")
       method.access.bits &= ~static_cast<unsigned>(Access::kFinal);
   }
   file.methods = methods;
@@ -59,7 +59,7 @@ void add_methods(vm::ClassFile& file, Arena& arena, const vm::Class& base) {
     const auto is_same = [&](const vm::MethodInfo& own) {
       return own.name == method.name && own.descriptor == method.descriptor;
     };
-    if (std::ranges::count(kMethodNames, method.name) == 0 || std::ranges::any_of(file.methods, is_same)) continue;
+    if (!std::ranges::contains(kMethodNames, method.name) || std::ranges::any_of(file.methods, is_same)) continue;
     auto* code = arena.make<vm::Code>(*method.code);
     code->lines = {};
     code->local_variables = {};

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/event_classes.h"
 #include "jfr/api/java_values.h"
 #include "jfr/api/natives.h"
@@ -19,7 +19,7 @@
 #include "vm/objects/allocation.h"
 #include "vm/objects/backtrace.h"
 #include "vm/objects/exceptions.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::jfr {
 namespace {
@@ -43,7 +43,7 @@ std::atomic<bool> has_metadata = false;
 std::atomic<bool> is_awake = false;
 
 // What the VM wants of Java's periodic thread.
-Semaphore& nap = *new Semaphore;
+Semaphore nap;
 std::atomic<bool> has_new_types = false;
 std::atomic<bool> must_update_twins = false;
 

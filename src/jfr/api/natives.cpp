@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/event_classes.h"
 #include "jfr/api/java_values.h"
 #include "jfr/control/controller.h"
@@ -65,9 +65,8 @@ void emit_old_objects(Nanos cutoff) {
 
 void store_descriptor(Object* bytes) {
   const std::span<char> descriptor = static_cast<vm::Array*>(bytes)->elements<char>();
-  Controller::get().writer().with_chunk([&](ChunkWriter& chunk) {
-    chunk.metadata().merge_java_types({descriptor.data(), descriptor.size()});
-  });
+  Controller::get().writer().with_chunk(
+      [&](ChunkWriter& chunk) { chunk.metadata().merge_java_types({descriptor.data(), descriptor.size()}); });
 }
 
 void set_repository(Object* folder) { chmod(native_text(folder).c_str(), S_IRWXU); }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/events/schema.h"
 #include "jfr/output/encoder.h"
 

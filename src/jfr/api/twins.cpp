@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/java_recorder.h"
 #include "jfr/api/java_values.h"
 #include "jfr/api/natives.h"
@@ -11,7 +11,7 @@
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::jfr {
 namespace {
@@ -42,7 +42,7 @@ struct Twin {
 };
 
 /// By id, under the monitor of Java's recorder.
-auto& twins = *new std::map<std::int64_t, Twin>;
+std::map<std::int64_t, Twin> twins;
 
 Handle platform_recorder() { return Handle(recorder_internal.get(flight_recorder.get(nullptr))); }
 

@@ -1,6 +1,6 @@
 #include "jfr/api/views.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/java_values.h"
 #include "jfr/control/controller.h"
 #include "vm/objects/exceptions.h"

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/events/method_filter.h"
 
 namespace godwit::jfr {
@@ -26,7 +26,7 @@ Nanos spacing_of(const Parameter& choice, const Type& event) {
   if (choice.value == "off") return 0;
   if (!is_cpu_sample(event)) return choice.spacing();
   // A period of CPU time, or a rate that the process reaches when it keeps every processor busy.
-  if (choice.value.find('/') == std::string_view::npos) return choice.time();
+  if (!choice.value.contains('/')) return choice.time();
   return choice.spacing() == kNever ? kNever : choice.spacing() * options().processors;
 }
 

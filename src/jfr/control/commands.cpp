@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/api/java_recorder.h"
 #include "jfr/api/views.h"
 #include "jfr/control/controller.h"
@@ -285,7 +285,7 @@ std::string configure(std::string_view text) {
 }  // namespace
 
 void register_commands() {
-  static const std::string& start_help = *new std::string(format("Starts a flight recording.\n{}", kParameterHelp));
+  static const std::string start_help = format("Starts a flight recording.\n{}", kParameterHelp);
   vm::register_command({"JFR.start", start_help, start});
   vm::register_command({"JFR.dump",
                         "Copies a flight recording to a file, and lets it go on.\n"

@@ -6,7 +6,7 @@
 #include <exception>
 
 #include "base/event.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/events/commit.h"
 #include "jfr/sampling/sampler.h"
 #include "jfr/sources/library_events.h"

@@ -5,9 +5,9 @@
 #include <span>
 #include <stdexcept>
 
-#include "base/text.h"
+#include "base/text/format.h"
+#include "base/text/words.h"
 #include "jfr/events/settings.h"
-#include "jfr/text.h"
 
 namespace godwit::jfr {
 namespace {
@@ -118,7 +118,7 @@ std::vector<Parameter> split_parameters(std::string_view text, char separator) {
       parameter.value = take_value(parameter.key, text, separator);
     }
     const bool may_repeat = parameter.key == "settings" || parameter.key == "report-on-exit";
-    if (!may_repeat && std::ranges::count(list, parameter.key, &Parameter::key) != 0) {
+    if (!may_repeat && std::ranges::contains(list, parameter.key, &Parameter::key)) {
       refuse(format("'{}' is given twice", parameter.key));
     }
     list.push_back(parameter);

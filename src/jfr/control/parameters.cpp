@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <list>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "jfr/control/settings_file.h"
 #include "jfr/events/stack.h"
 
@@ -38,7 +38,7 @@ bool set(const Parameter& parameter, Parameters& result) {
   } else if (key == "report-on-exit") {
     result.reports.push_back(parameter.text());
   } else {
-    return key == "settings" || key == "path-to-gc-roots" || key.find('#') != std::string_view::npos;
+    return key == "settings" || key == "path-to-gc-roots" || key.contains('#');
   }
   return true;
 }
@@ -48,7 +48,7 @@ void choose(const Parameter& parameter, Choices& choices) {
   const bool is_vouched_for = parameter.key.starts_with('+');
   std::string key(parameter.key.substr(is_vouched_for ? 1 : 0));
   std::string event = key.substr(0, key.find('#'));
-  if (!is_vouched_for && event.find('.') == std::string::npos && !choices.contains(key)) {
+  if (!is_vouched_for && !event.contains('.') && !choices.contains(key)) {
     const std::string prefix = find_event("godwit." + event) ? "godwit." : "jdk.";
     if (find_event(prefix + event) || choices.contains(prefix + key)) {
       event.insert(0, prefix);
@@ -70,7 +70,7 @@ std::list<SettingsFile> read_settings_files(const std::vector<Parameter>& list) 
   for (const Parameter& parameter : list) {
     if (parameter.key == "settings" && parameter.value != "none") files.emplace_back(parameter.text());
   }
-  if (std::ranges::count(list, "settings", &Parameter::key) == 0) files.emplace_back("default");
+  if (!std::ranges::contains(list, "settings", &Parameter::key)) files.emplace_back("default");
   return files;
 }
 
@@ -110,7 +110,7 @@ Parameters parse_parameters(std::string_view text, char separator) {
     if (parameter.key == "path-to-gc-roots") {
       result.choices["jdk.OldObjectSample#cutoff"] = parameter.is_on() ? "infinity" : "0 ns";
     }
-    if (parameter.key.find('#') != std::string_view::npos) choose(parameter, result.choices);
+    if (parameter.key.contains('#')) choose(parameter, result.choices);
   }
   result.has_default_limit =
       result.to_disk && result.duration == 0 &&

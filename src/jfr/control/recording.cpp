@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::jfr {
 namespace {

@@ -8,9 +8,9 @@
 #include <stdexcept>
 
 #include "base/options.h"
-#include "base/text.h"
-#include "jfr/system_files.h"
-#include "jfr/text.h"
+#include "base/text/format.h"
+#include "base/text/system_files.h"
+#include "base/text/words.h"
 
 namespace godwit::jfr {
 namespace {
@@ -90,7 +90,7 @@ std::string selected_text(Node selection, const Parameter& option) {
 
 SettingsFile::SettingsFile(std::string_view name) : document_(std::make_unique<pugi::xml_document>()) {
   path_ = format("{}/lib/jfr/{}{}", options().java_home, name, name.ends_with(".jfc") ? "" : ".jfc");
-  is_jdks_ = name.find('/') == std::string_view::npos && access(path_.c_str(), F_OK) == 0;
+  is_jdks_ = !name.contains('/') && access(path_.c_str(), F_OK) == 0;
   if (!is_jdks_) path_ = name;
   if (access(path_.c_str(), R_OK) != 0)
     refuse(format("cannot read the settings file '{}': {}", path_, strerrordesc_np(errno)));

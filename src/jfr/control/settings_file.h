@@ -6,7 +6,7 @@
 #include "jfr/control/choices.h"
 
 namespace pugi {
-class xml_document;
+class xml_document;  // NOLINT(readability-identifier-naming)
 }
 
 namespace godwit::jfr {

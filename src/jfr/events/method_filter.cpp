@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "base/text.h"
-#include "jfr/text.h"
+#include "base/text/format.h"
+#include "base/text/words.h"
 #include "vm/classes/class.h"
 #include "vm/classfile/modified_utf8.h"
 

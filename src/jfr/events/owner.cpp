@@ -63,7 +63,7 @@ void set_excluded(std::int64_t java_id, bool excludes) {
 
 bool is_excluded(std::int64_t java_id) {
   return excluded_count.load(std::memory_order_relaxed) != 0 &&
-         std::count(excluded_ids.begin(), excluded_ids.end(), java_id) != 0;
+         std::ranges::any_of(excluded_ids, [&](const auto& id) { return id == java_id; });
 }
 
 }  // namespace godwit::jfr

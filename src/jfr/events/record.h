@@ -54,8 +54,10 @@ class RecordWriter {
   void put(std::integral auto number) { word(static_cast<Word>(number)); }
 
   template <typename Metadata>
-  requires std::is_class_v<Metadata>
-  void put(const Metadata* raw_key) { put(address_of(raw_key)); }
+    requires std::is_class_v<Metadata>
+  void put(const Metadata* raw_key) {
+    put(address_of(raw_key));
+  }
 
   void put(float number) { put(std::bit_cast<std::uint32_t>(number)); }
 

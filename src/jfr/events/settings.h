@@ -3,14 +3,11 @@
 
 #include <array>
 #include <atomic>
-#include <limits>
 #include <string>
 
 #include "jfr/events/account.h"
 
 namespace godwit::jfr {
-
-inline constexpr Nanos kNever = std::numeric_limits<Nanos>::max();
 
 struct EventSettings {
   bool enabled = false;

@@ -1,8 +1,8 @@
 #include "jfr/events/stack.h"
 
 #include "base/non_reentrant.h"
-#include "vm/code/code_cache.h"
-#include "vm/frames/continuation.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/frames/continuations/continuation.h"
 #include "vm/frames/x64/machine.h"
 #include "vm/threads/thread.h"
 

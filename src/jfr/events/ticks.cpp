@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "jfr/system_files.h"
+#include "base/text/system_files.h"
 
 namespace godwit::jfr {
 namespace {

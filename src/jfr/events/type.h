@@ -53,7 +53,7 @@ struct Type {
   constexpr bool is_event() const { return kind == TypeKind::kEvent || kind == TypeKind::kDeclaredEvent; }
   constexpr bool is_pooled() const { return kind == TypeKind::kPooled || kind == TypeKind::kName; }
   constexpr bool has(const Field& wanted) const {
-    return std::any_of(fields.begin(), fields.end(), [&](const Field& field) {
+    return std::ranges::any_of(fields, [&](const Field& field) {
       return field.name == wanted.name && field.type->encoding == wanted.type->encoding;
     });
   }

@@ -1,6 +1,6 @@
 #include "jfr/leaks/chains.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/loader.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/frames/locations.h"

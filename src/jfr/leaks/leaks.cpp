@@ -1,5 +1,7 @@
 #include "jfr/leaks/leaks.h"
 
+#include <algorithm>
+
 #include "gc/events.h"
 #include "jfr/control/controller.h"
 #include "jfr/events/commit.h"
@@ -52,7 +54,7 @@ class Sampler {
 
   void outlive(const vm::FreeingMetadata& dead) {
     std::vector<vm::Class*> classes(dead.classes.begin(), dead.classes.end());
-    std::sort(classes.begin(), classes.end());
+    std::ranges::sort(classes);
     std::vector<std::shared_ptr<Epitaph>> unused;
     {
       const Locked locked(lock_);
@@ -120,7 +122,7 @@ class Sampler {
 };
 
 Sampler& sampler() {
-  static Sampler& only = *new Sampler;
+  static Sampler only;
   return only;
 }
 

@@ -44,9 +44,9 @@ std::shared_ptr<Epitaph> Graveyard::epitaph_of(const vm::Activation& frame) {
 
 std::vector<std::shared_ptr<Epitaph>> Graveyard::sweep() {
   fresh_.clear();
-  const auto first = std::partition(all_.begin(), all_.end(), [](const auto& each) { return each.use_count() > 1; });
-  std::vector<std::shared_ptr<Epitaph>> unused(first, all_.end());
-  all_.erase(first, all_.end());
+  const auto tail = std::ranges::partition(all_, [](const auto& each) { return each.use_count() > 1; });
+  std::vector<std::shared_ptr<Epitaph>> unused(std::from_range, tail);
+  all_.erase(tail.begin(), tail.end());
   return unused;
 }
 
@@ -62,7 +62,7 @@ void SavedStack::outlive(std::span<vm::Class* const> sorted_dead_classes, Gravey
   if (words_.empty()) return;
   std::vector<Word> expanded{0};
   for_each_activation(words_, [&](vm::Activation frame) {
-    if (std::binary_search(sorted_dead_classes.begin(), sorted_dead_classes.end(), frame.method->holder)) {
+    if (std::ranges::binary_search(sorted_dead_classes, frame.method->holder)) {
       frame.method = &epitaphs_.emplace_back(graveyard.epitaph_of(frame))->method;
     }
     expanded.push_back(pack_frame(frame));

@@ -225,8 +225,7 @@ ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind, HeaderCopy copy) {
   end_ = std::max(now, start_ + 1);  // Streams skip a chunk that has no duration.
   Encoder& checkpoint = begin_checkpoint(now, kind == Flush::kAnnounced ? kAnnouncedFlag : 0);
   constants_.write_new(checkpoint);
-  records_.record(checkpoint);
-  checkpoint.clear();
+  end_checkpoint();
   if (std::exchange(written_metadata_version_, metadata_.version()) != metadata_.version()) {
     last_metadata_ = size();
     metadata_.write(records_, now - origin_);
@@ -242,7 +241,6 @@ ChunkUpdate ChunkWriter::flush(Nanos now, Flush kind, HeaderCopy copy) {
 Encoder& ChunkWriter::begin_checkpoint(Nanos now, std::uint8_t flags) {
   const std::uint64_t position = size();
   Encoder& body = checkpoint_;
-  body.clear();
   body.number(kCheckpointId);
   body.number(now - origin_);
   body.number(0);                                                        // Duration.
@@ -250,6 +248,11 @@ Encoder& ChunkWriter::begin_checkpoint(Nanos now, std::uint8_t flags) {
   body.byte(flags);
   last_checkpoint_ = position;
   return body;
+}
+
+void ChunkWriter::end_checkpoint() {
+  records_.record(checkpoint_);
+  checkpoint_.clear();
 }
 
 void ChunkWriter::add_header_copy(Nanos now, bool is_finished) {
@@ -263,7 +266,7 @@ void ChunkWriter::add_header_copy(Nanos now, bool is_finished) {
   std::string header(header_.bytes());
   if (!is_finished) header[kChunkStateOffset] = state_after(header_copies_++);
   body.raw(header);
-  records_.record(body);
+  end_checkpoint();
 }
 
 void ChunkWriter::write_header(std::uint64_t chunk_size) {

@@ -86,6 +86,7 @@ class ChunkWriter {
   Key key_for(Layout::Step step, RecordReader& values);
   void add_constant(TypeId pool, RecordReader values, std::size_t words, Owner& owner);
   Encoder& begin_checkpoint(Nanos now, std::uint8_t flags);
+  void end_checkpoint();
   void add_header_copy(Nanos now, bool is_finished);
   void write_header(std::uint64_t chunk_size);
 

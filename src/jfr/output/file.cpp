@@ -78,8 +78,8 @@ bool File::is_open_elsewhere() const {
 }
 
 bool File::is_at(const std::string& path) const {
-  struct stat own {};
-  struct stat named {};
+  struct stat own{};
+  struct stat named{};
   checked(fstat(descriptor_.get(), &own));
   return stat(path.c_str(), &named) == 0 && named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }

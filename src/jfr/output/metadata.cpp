@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
-#include "jfr/text.h"
+#include "base/text/words.h"
 #include "vm/classfile/modified_utf8.h"
 
 namespace godwit::jfr {

@@ -74,8 +74,7 @@ class Sampler {
       must_signal_ = periods.execution != timed_period_;
     }
     const bool is_multiple = timed_period_ != 0 && periods.native % timed_period_ == 0;
-    signals_per_native_sample_ = is_multiple ? periods.native / timed_period_ : 0;
-    set_signals_per_native_sample(signals_per_native_sample_);
+    signals_per_native_sample = is_multiple ? periods.native / timed_period_ : 0;
     for (auto& [id, sampled] : threads_) {
       if (periods.execution != earlier.execution) start_execution_timer(id, sampled);
       if (periods.cpu_time != earlier.cpu_time) start_cpu_timer(id, sampled);
@@ -176,7 +175,7 @@ class Sampler {
 
   const vm::Thread* next_in_native() GW_REQUIRES(lock_) {
     const vm::Thread* found = nullptr;
-    const bool signals_help = signals_per_native_sample_ != 0;
+    const bool signals_help = signals_per_native_sample != 0;
     in_turn(last_native_id_, [&](const Sampled& sampled) {
       const vm::Thread* thread = sampled.thread;
       if (thread->state != vm::ThreadState::kNative || thread->frames.anchor == nullptr) return true;
@@ -208,8 +207,7 @@ class Sampler {
   std::map<std::int64_t, Sampled> threads_ GW_GUARDED_BY(lock_);
   std::map<std::int64_t, std::shared_ptr<const vm::ThreadIdentity>> ended_ GW_GUARDED_BY(lock_);
   Periods periods_ GW_GUARDED_BY(lock_);
-  Nanos timed_period_ GW_GUARDED_BY(lock_) = 0;  // That of execution samples, if timers can keep it.
-  std::int64_t signals_per_native_sample_ GW_GUARDED_BY(lock_) = 0;
+  Nanos timed_period_ GW_GUARDED_BY(lock_) = 0;    // That of execution samples, if timers can keep it.
   bool must_signal_ GW_GUARDED_BY(lock_) = false;  // Some thread has no timer for them.
 
   // The writer's.
@@ -220,7 +218,7 @@ class Sampler {
   std::int64_t last_native_id_ = 0;
 };
 
-Sampler& sampler = *new Sampler;  // Daemon threads outlive destructors.
+Sampler sampler;
 
 Nanos interval_of(const EventSettings& samples) { return samples.enabled ? samples.period.interval : 0; }
 

@@ -1,6 +1,7 @@
 #include "jfr/sampling/signals.h"
 
 #include <cerrno>
+#include <utility>
 
 #include "base/options.h"
 #include "jfr/events/owner.h"
@@ -16,7 +17,6 @@ constexpr std::size_t kSlotsPerProcessor = 256;
 std::atomic<SampleSlots*> slots = nullptr;
 std::atomic<std::uint64_t> signal_count = 0;
 std::atomic<bool> met_native_code = false;
-std::atomic<std::int64_t> signals_per_native_sample = 0;
 int installed_signal = 0;
 
 thread_local volatile bool is_sampled = false;
@@ -40,7 +40,7 @@ std::optional<Sample::Kind> kind_for(const vm::Thread& self, int signal) {
 void take_sample(const vm::Thread& self, Sample::Kind kind, const siginfo_t& signal, const ucontext_t& context) {
   const bool is_cpu_time = kind == Sample::Kind::kCpuTime;
   const int periods = !is_cpu_time || signal.si_code != SI_TIMER ? 1 : 1 + signal.si_overrun;
-  int& own_lost = lost[static_cast<std::size_t>(kind)];
+  int& own_lost = lost[std::to_underlying(kind)];
   const auto in_use = slots.load()->add([&](Sample& sample) {
     sample.time = monotonic_now();
     const bool walked = self.frames.entry != nullptr && sample.stack.capture_interrupted(self, context);
@@ -81,7 +81,7 @@ Nanos time_of_a_delivery() {
 
 void install_handler(int signal) {
   if (slots == nullptr) slots = new SampleSlots(kSlotsPerProcessor * options().processors);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaddset(&action.sa_mask, kExecutionSignal);
@@ -95,8 +95,6 @@ void drain_samples(FunctionRef<void(const Sample&)> visit) {
 }
 
 bool has_been_sampled() { return is_sampled; }
-
-void set_signals_per_native_sample(std::int64_t count) { signals_per_native_sample = count; }
 
 bool has_met_native_code() { return met_native_code.exchange(false); }
 

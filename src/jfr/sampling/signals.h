@@ -1,6 +1,7 @@
 // The sampler's two signals, and what their handler does.
 #pragma once
 
+#include <atomic>
 #include <csignal>
 
 #include "jfr/sampling/sample_slots.h"
@@ -24,7 +25,7 @@ bool has_been_sampled();
 
 /// Of the execution signals that find a platform thread in native code, one in so many takes a sample of that. 0 for
 /// none.
-void set_signals_per_native_sample(std::int64_t count);
+inline std::atomic<std::int64_t> signals_per_native_sample = 0;
 
 /// Whether a signal has found a thread in native code since the last call, and left it for the writer to sample.
 bool has_met_native_code();

@@ -1,7 +1,7 @@
 // The mnemonics of the JVM's instructions.
 #pragma once
 
-#include "jfr/text.h"
+#include "base/text/words.h"
 
 namespace godwit::jfr {
 
@@ -21,7 +21,7 @@ inline std::string_view bytecode_name(std::size_t opcode) {
       "lreturn freturn dreturn areturn return getstatic putstatic getfield putfield invokevirtual invokespecial "
       "invokestatic invokeinterface invokedynamic new newarray anewarray arraylength athrow checkcast instanceof "
       "monitorenter monitorexit wide multianewarray ifnull ifnonnull goto_w jsr_w ";
-  static const auto& names = *new std::vector(split(kAll, ' '));
+  static const std::vector<std::string_view> names = split(kAll, ' ');
   return opcode < names.size() ? names[opcode] : "unknown";
 }
 

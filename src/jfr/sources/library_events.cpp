@@ -1,5 +1,7 @@
 #include "jfr/sources/library_events.h"
 
+#include <algorithm>
+
 #include "jfr/events/commit.h"
 #include "vm/classes/loader.h"
 #include "vm/code/builtins.h"
@@ -42,8 +44,7 @@ void update_tracing() {
 
 void on_initializing(const vm::ClassInitializing& event) {
   const vm::Class& type = *event.type;
-  if (vm_has_started && type.loader->is_boot() && std::ranges::count(kTracedClasses, type.name) != 0)
-    start_tracing(type);
+  if (vm_has_started && type.loader->is_boot() && std::ranges::contains(kTracedClasses, type.name)) start_tracing(type);
 }
 
 void on_settings(const SettingsChanged& /*event*/) {

@@ -1,7 +1,6 @@
 #include "jfr/sources/machine.h"
 
 #include <cpuid.h>
-#include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -10,42 +9,32 @@
 #include <set>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
+#include "base/text/system_files.h"
+#include "base/text/words.h"
 #include "jfr/events/commit.h"
 #include "jfr/sources/redaction.h"
-#include "jfr/system_files.h"
-#include "jfr/text.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::jfr {
 namespace {
 
-/// The machine's or a thread's CPU time, by its two kinds.
-struct CpuTimes {
-  Nanos user = 0;
-  Nanos system = 0;
-};
-
 struct Reading {
   Nanos time = 0;
-  CpuTimes process;
+  CpuTime process;
   Nanos machine_busy = 0;
 };
 
 Reading last_reading;
 Nanos last_thread_reading = 0;
-auto& last_thread_times = *new std::map<std::int64_t, CpuTimes>;  // By the system's id.
-
-Nanos nanos_of(timeval time) { return time.tv_sec * kNanosPerSecond + time.tv_usec * 1000; }
+std::map<std::int64_t, CpuTime> last_thread_times;  // By the system's id.
 
 Nanos nanos_of_jiffies(std::string_view number) {
   return number_in(number).value_or(0) * (kNanosPerSecond / sysconf(_SC_CLK_TCK));
 }
 
 Reading read_cpu() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  Reading reading{monotonic_now(), {nanos_of(usage.ru_utime), nanos_of(usage.ru_stime)}};
+  Reading reading{monotonic_now(), cpu_time_of(RUSAGE_SELF)};
   const std::string text = read_system_file("/proc/stat");
   const std::vector<std::string_view> columns = split(value_in(text, "cpu "), ' ');
   // User, nice, system, and the two kinds of interrupt.
@@ -56,7 +45,7 @@ Reading read_cpu() {
 }
 
 /// The kernel has a clock for a thread's time in user mode, and one for all its time.
-CpuTimes times_of(const vm::Thread& thread) {
+CpuTime times_of(const vm::Thread& thread) {
   constexpr unsigned kKindBits = 3;
   constexpr unsigned kUserKind = 1;
   clockid_t clock{};
@@ -121,7 +110,7 @@ std::int64_t limit_in(std::string_view text) {
 }
 
 struct sysinfo system_information() {
-  struct sysinfo information {};
+  struct sysinfo information{};
   sysinfo(&information);
   return information;
 }
@@ -150,7 +139,7 @@ void commit_os_information() {
 }
 
 void commit_cpu_information() {
-  static const Processors& cpu = *new Processors(read_processors());
+  static const Processors cpu = read_processors();
   commit<"jdk.CPUInformation">(monotonic_now(), cpu.name, cpu.description, cpu.sockets, cpu.cores, cpu.threads);
 }
 
@@ -218,7 +207,7 @@ void commit_thread_cpu_loads() {
   vm::for_each_thread([&](vm::Thread& thread) {
     const auto identity = thread.identity();
     if (identity == nullptr) return;
-    const CpuTimes times = last_thread_times[thread.os_id] = times_of(thread);
+    const CpuTime times = last_thread_times[thread.os_id] = times_of(thread);
     const Nanos user = times.user - earlier[thread.os_id].user;
     const Nanos system = times.system - earlier[thread.os_id].system;
     if (user + system < kNanosPerMilli) return;

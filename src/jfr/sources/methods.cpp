@@ -42,7 +42,7 @@ struct State {
   std::optional<TickScale> scale GW_GUARDED_BY(lock);
 };
 
-State& state = *new State;  // Daemon threads outlive destructors.
+State state;
 
 void commit_count(const vm::MethodCount& count, Nanos now) {
   commit<"godwit.MethodCounter">(now, count.method, count.invocations, count.back_edges);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "jfr/text.h"
+#include "base/text/words.h"
 
 namespace godwit::jfr {
 namespace {
@@ -44,7 +44,7 @@ std::string redact(std::span<const std::string> arguments, bool secrets_may_be_s
     // An option that takes no value may come right before one that has a secret.
     const bool is_value = secret_is_next;
     in_secret = is_value || separator != kNone;
-    secret_is_next = is_option && word != kNone && separator == kNone && argument.find('=') == kNone;
+    secret_is_next = is_option && word != kNone && separator == kNone && !argument.contains('=');
     if (!is_value) result += argument.substr(0, in_secret ? separator + 1 : kNone);
     if (in_secret) result += kRedacted;
     in_secret = in_secret && !secret_is_next;
@@ -64,7 +64,7 @@ std::string redact_command(std::string_view command) {
 std::string redact_value(std::string_view name, std::string_view value) {
   if (find_secret_word(name) != kNone) return std::string(kRedacted);
   std::string redacted = redact_command(value);
-  return redacted.find(kRedacted) != kNone ? redacted : std::string(value);
+  return redacted.contains(kRedacted) ? redacted : std::string(value);
 }
 
 }  // namespace godwit::jfr

@@ -33,8 +33,8 @@ void count_thread(const vm::Thread& thread, int change) {
 
 /// In the thread that drives the collector, which does little between two cycles.
 void count_cycle(const gc::CycleEnded& cycle) {
-  static thread_local gc::CpuTime last_total{};
-  const gc::CpuTime before = std::exchange(last_total, gc::cpu_time_with_helpers());
+  static thread_local CpuTime last_total{};
+  const CpuTime before = std::exchange(last_total, gc::cpu_time_with_helpers());
   commit<"jdk.GCCPUTime">(cycle.end, cycle.id, last_total.user - before.user, last_total.system - before.system,
                           cycle.end - cycle.start);
   last_cycle = cycle.id;

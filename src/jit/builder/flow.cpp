@@ -25,7 +25,7 @@ std::vector<int> reverse_postorder(const std::vector<std::vector<int>>& successo
       path.emplace_back(next, successors[next].size());
     }
   }
-  std::reverse(order.begin(), order.end());
+  std::ranges::reverse(order);
   return order;
 }
 

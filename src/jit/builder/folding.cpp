@@ -62,7 +62,7 @@ bool trusts_finals(const vm::Class& holder) {
   if (!holder.loader->is_boot() || holder.name == "java/lang/invoke/CallSite") return false;
   const std::string_view package = holder.package->name;
   return package == "java/lang" || package == "java/lang/invoke" || package.starts_with("jdk/internal/foreign") ||
-         (package == "java/util/concurrent/atomic" && holder.name.find("FieldUpdater") != std::string_view::npos);
+         (package == "java/util/concurrent/atomic" && holder.name.contains("FieldUpdater"));
 }
 
 }  // namespace

@@ -22,8 +22,8 @@ GraphWriter::GraphWriter(Graph& target) : graph(target), knowledge(target) { sta
 
 Node* GraphWriter::object(vm::Object* object, gc::Slot* root) {
   if (object == nullptr) return constant(Type::kRef, 0);
-  const auto found = std::find_if(graph.objects.begin(), graph.objects.end(),
-                                  [&](const Graph::KnownObject& each) { return each.handle.get() == object; });
+  const auto found =
+      std::ranges::find_if(graph.objects, [&](const Graph::KnownObject& each) { return each.handle.get() == object; });
   const auto number = static_cast<std::uint32_t>(found - graph.objects.begin());
   if (found == graph.objects.end()) graph.objects.push_back({vm::Handle(object), root});
   const Expression expression{Opcode::kLoadConstant, Type::kVoid, number, {}};
@@ -71,7 +71,7 @@ Node* GraphWriter::simplify(Opcode code, Type type, Node* left, Node* right) {
 
 Node* GraphWriter::compute(Opcode code, Type type, std::span<Node* const> inputs) {
   std::array<Node*, 3> in{};
-  std::copy(inputs.begin(), inputs.end(), in.begin());
+  std::ranges::copy(inputs, in.begin());
   if (about(code).has(vm::Trait::kCommutes) && in[0]->is_const()) std::swap(in[0], in[1]);
   if (Node* simpler = simplify(code, type, in[0], in[1])) return simpler;
   const Expression expression{code, type, 0, {in[0], in[1], in[2]}};
@@ -87,6 +87,7 @@ Node* GraphWriter::compute(Opcode code, Type type, std::span<Node* const> inputs
 
 std::vector<Edge> GraphWriter::end_block(std::uint32_t successor_count) {
   std::vector<Edge> edges;
+  edges.reserve(successor_count);
   for (std::uint32_t i = 0; i < successor_count; ++i) edges.push_back({block_, i, {}, memory_, block_->is_cold});
   std::exchange(block_, nullptr)->successors.resize(successor_count);
   return edges;
@@ -131,15 +132,14 @@ void GraphWriter::join(std::span<const Edge> edges) {
       if (edge.memory[group] != memory_[group]) note_store(group);
     }
   }
-  start_block(dominator, std::all_of(edges.begin(), edges.end(), [](const Edge& edge) { return edge.is_cold; }));
+  start_block(dominator, std::ranges::all_of(edges, [](const Edge& edge) { return edge.is_cold; }));
   for (const Edge& edge : edges) connect(edge, *block_);
   if (edges.size() == 1 && exit.inputs.size() == 2) knowledge.learn_outcome(exit, first.successor == 0);
 }
 
 Node* GraphWriter::merged(std::span<const Edge> edges, std::size_t place, ValueKind kind) {
   Node* first = edges.front().values[place];
-  if (std::all_of(edges.begin(), edges.end(), [&](const Edge& edge) { return edge.values[place] == first; }))
-    return first;
+  if (std::ranges::all_of(edges, [&](const Edge& edge) { return edge.values[place] == first; })) return first;
   std::vector<Node*> inputs;
   inputs.reserve(edges.size());
   for (const Edge& edge : edges) inputs.push_back(edge.values[place]);

@@ -5,8 +5,8 @@
 #include "base/options.h"
 #include "jit/method_names.h"
 #include "vm/code/body.h"
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
 
 namespace godwit::jit {
 namespace {

@@ -84,7 +84,7 @@ Method* MethodReader::devirtualize(Method& resolved, const Node* receiver) {
   if (target->dispatch == Dispatch::kInterface || target->is(vm::Access::kAbstract) || target->overridden)
     return nullptr;
   std::vector<Method*>& assumed = writer_.graph.assumed_final;
-  if (std::find(assumed.begin(), assumed.end(), target) == assumed.end()) assumed.push_back(target);
+  if (!std::ranges::contains(assumed, target)) assumed.push_back(target);
   return target;
 }
 
@@ -137,7 +137,7 @@ void MethodReader::call_exact(Method& method, std::span<Node* const> arguments, 
     return call_routine(method, *routine, arguments, results);
   if (!should_inline(method)) return add_call(Opcode::kInvokeExact, writer_.address(&method), arguments, results);
   std::vector<Edge> returns = MethodReader(reading_, *method.body, this).read_inlined(arguments);
-  std::move(returns.begin(), returns.end(), std::back_inserter(results));
+  std::ranges::move(returns, std::back_inserter(results));
   move_to(index_);
 }
 

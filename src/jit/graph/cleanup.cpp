@@ -45,7 +45,7 @@ class SignProof {
  public:
   bool is_non_negative(Node* node) {
     node = resolved(node);
-    if (std::find(assumed_.begin(), assumed_.end(), node) != assumed_.end()) return true;
+    if (std::ranges::contains(assumed_, node)) return true;
     if (--steps_left_ < 0) return false;
     if (node->result == Type::kBoolean || node->result == Type::kChar) return true;
     const std::span<Node*> inputs = node->inputs;
@@ -58,7 +58,7 @@ class SignProof {
       case Opcode::kAnd: return is_non_negative(inputs[1]);
       case Opcode::kPhi:
         assumed_.push_back(node);
-        return std::all_of(inputs.begin(), inputs.end(), [&](Node* input) { return is_non_negative(input); });
+        return std::ranges::all_of(inputs, [&](Node* input) { return is_non_negative(input); });
       default: return false;
     }
   }
@@ -101,8 +101,8 @@ bool has_effect(const Node& node) {
 
 /// A method that calls no other cannot overflow the stack or hold up a safepoint, but for its loops, which poll.
 bool makes_calls(const Graph& graph) {
-  return std::any_of(graph.blocks.begin(), graph.blocks.end(), [](const Block& block) {
-    return std::any_of(block.nodes.begin(), block.nodes.end(), [](const Node* node) { return node->is_call(); });
+  return std::ranges::any_of(graph.blocks, [](const Block& block) {
+    return std::ranges::any_of(block.nodes, [](const Node* node) { return node->is_call(); });
   });
 }
 
@@ -143,7 +143,7 @@ void lay_out(Graph& graph) {
     if (block.id != 0 && (last == Opcode::kThrow || last == Opcode::kDeoptimize)) block.is_cold = true;
     graph.layout.push_back(&block);
   }
-  std::stable_partition(graph.layout.begin(), graph.layout.end(), [](const Block* block) { return !block->is_cold; });
+  std::ranges::stable_partition(graph.layout, [](const Block* block) { return !block->is_cold; });
 }
 
 }  // namespace

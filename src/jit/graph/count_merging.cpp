@@ -29,8 +29,8 @@ bool settles_counts(const Node& node) {
 }
 
 bool leads_to_a_join(const Block& block) {
-  return std::any_of(block.successors.begin(), block.successors.end(),
-                     [](const Block::Successor& next) { return next.block->predecessors.size() > 1; });
+  return std::ranges::any_of(block.successors,
+                             [](const Block::Successor& next) { return next.block->predecessors.size() > 1; });
 }
 
 /// Returns what is still owed at its end.

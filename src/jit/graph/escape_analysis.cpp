@@ -91,8 +91,7 @@ class Remover {
   }
 
   static std::size_t part_at(Candidate& object, std::uint32_t offset, Type type) {
-    const auto found =
-        std::find_if(object.parts.begin(), object.parts.end(), [&](const Part& part) { return part.offset == offset; });
+    const auto found = std::ranges::find_if(object.parts, [&](const Part& part) { return part.offset == offset; });
     if (found != object.parts.end()) return found - object.parts.begin();
     object.parts.push_back({offset, type});
     return object.parts.size() - 1;
@@ -154,13 +153,13 @@ class Remover {
       if (values[part] == nullptr) continue;
       if (block.loop_end != 0) {
         if (parts_[part].last_storing_block < block.id) continue;
-        std::fill(inputs.begin(), inputs.end(), values[part]);
+        std::ranges::fill(inputs, values[part]);
         values[part] = graph_.make_phi(block, vm::kind_of(parts_[part].type), inputs);
         loop_phis_.push_back({values[part], part});
         continue;
       }
       for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i] = at_end_[block.predecessors[i]->id][part];
-      if (std::count(inputs.begin(), inputs.end(), nullptr) != 0) {
+      if (std::ranges::contains(inputs, nullptr)) {
         values[part] = nullptr;
       } else if (std::count(inputs.begin(), inputs.end(), values[part]) != std::ssize(inputs)) {
         values[part] = graph_.make_phi(block, vm::kind_of(parts_[part].type), inputs);
@@ -204,7 +203,7 @@ class Remover {
     for_each_named_value(node, [&](Node* named) {
       const Candidate* object = candidate(named);
       if (object == nullptr) return;
-      if (std::any_of(snapshots.begin(), snapshots.end(), [&](const Snapshot& each) { return each.object == named; })) {
+      if (std::ranges::any_of(snapshots, [&](const Snapshot& each) { return each.object == named; })) {
         return;
       }
       std::vector<Snapshot::Part> parts;

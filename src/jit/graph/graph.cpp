@@ -1,6 +1,7 @@
 #include "jit/graph/graph.h"
 
 #include <set>
+#include <utility>
 
 #include "vm/classes/unloading/unloading.h"
 
@@ -46,7 +47,7 @@ Node* Graph::make_phi(Block& block, ValueKind kind, std::span<Node* const> input
 
 Node* Graph::constant(Type type, Word bits) {
   const ValueKind kind = vm::kind_of(type);
-  Node*& node = constants_[static_cast<std::size_t>(kind)][bits];
+  Node*& node = constants_[std::to_underlying(kind)][bits];
   if (node == nullptr) {
     node = make_node(Opcode::kConst, widest_type(kind), {});
     node->bits = bits;

@@ -7,13 +7,14 @@
 
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/arena.h"
 #include "base/hash_map.h"
 #include "codegen/vm_calls.h"
 #include "vm/classes/class.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 
 namespace godwit::jit {
 
@@ -24,7 +25,7 @@ using vm::Type;
 using vm::ValueKind;
 
 constexpr Type widest_type(ValueKind kind) {
-  return std::array{Type::kLong, Type::kDouble, Type::kRef}[static_cast<std::size_t>(kind)];
+  return std::array{Type::kLong, Type::kDouble, Type::kRef}[std::to_underlying(kind)];
 }
 
 struct Block;

@@ -87,7 +87,7 @@ void LiveRanges::measure_loop(const Graph& graph, std::size_t header) {
     const Block& block = *graph.layout[place];
     if (block.id < first.id || block.id > first.loop_end || block.is_cold != first.is_cold) break;
     loop.loop_last = of(block).last;
-    const auto call = std::find_if(block.nodes.begin(), block.nodes.end(), [](Node* node) { return node->is_call(); });
+    const auto call = std::ranges::find_if(block.nodes, [](Node* node) { return node->is_call(); });
     if (call != block.nodes.end() && loop.first_call_in_loop == kNever) {
       loop.first_call_in_loop = of(block).first + (call - block.nodes.begin());
     }
@@ -96,7 +96,7 @@ void LiveRanges::measure_loop(const Graph& graph, std::size_t header) {
 
 Step LiveRanges::next_use(const Node& value, Step from) const {
   const std::vector<Step>& uses = values_[value.id].uses;
-  const auto found = std::lower_bound(uses.begin(), uses.end(), from);
+  const auto found = std::ranges::lower_bound(uses, from);
   return found == uses.end() ? kNever : *found;
 }
 

@@ -99,7 +99,7 @@ void Allocator::finish_node() {
 
 bool Allocator::ends_here(const Node* value) const {
   const std::span<Node* const> dying = ranges_.dying_at(*node_);
-  return values_[value->id].in_state_at != step_ && std::find(dying.begin(), dying.end(), value) != dying.end();
+  return values_[value->id].in_state_at != step_ && std::ranges::contains(dying, value);
 }
 
 // Memory.
@@ -169,14 +169,13 @@ Register Allocator::take_register(ValueKind kind, Register preferred) {
 /// The register that would save a move later.
 Register Allocator::preferred_register(const Node* value) const {
   const auto at_entry = [](const Entry& entry, const Node* wanted) {
-    const auto found = std::find_if(entry.begin(), entry.end(), [&](const auto& each) { return each.first == wanted; });
+    const auto found = std::ranges::find_if(entry, [&](const auto& each) { return each.first == wanted; });
     return found == entry.end() ? kNoRegister : found->second.reg;
   };
   const Node* consumer = ranges_.consumer_of(*value);
   if (consumer == nullptr) return kNoRegister;
   if (consumer->code != Opcode::kPhi) {
-    return argument_register(std::find(consumer->inputs.begin(), consumer->inputs.end(), value) -
-                             consumer->inputs.begin());
+    return argument_register(std::ranges::find(consumer->inputs, value) - consumer->inputs.begin());
   }
   const std::optional<Entry>& entry = entries_[consumer->block->id];
   return entry ? at_entry(*entry, consumer) : kNoRegister;
@@ -243,7 +242,7 @@ void Allocator::define_parameter() {
 
 bool Allocator::survives_call(Register reg) const {
   const auto& kept = codegen::kKeptByRoutines;
-  return node_->code == Opcode::kRoutine && std::find(kept.begin(), kept.end(), operand_of(reg)) != kept.end();
+  return node_->code == Opcode::kRoutine && std::ranges::contains(kept, operand_of(reg));
 }
 
 void Allocator::spill_for_call() {
@@ -299,7 +298,7 @@ Allocator::Entry Allocator::plan_loop(const Block::Successor& successor) const {
 
   std::vector<const Node*> values(header.phis.begin(), header.phis.end());
   values.insert(values.end(), loop.live_in.begin(), loop.live_in.end());
-  std::sort(values.begin(), values.end(), [&](const Node* left, const Node* right) {
+  std::ranges::sort(values, [&](const Node* left, const Node* right) {
     return std::tuple(!is_phi(left), first_use(left), left->id) <
            std::tuple(!is_phi(right), first_use(right), right->id);
   });

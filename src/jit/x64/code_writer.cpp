@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "codegen/x64/emitter.h"
 #include "codegen/x64/stubs.h"
 #include "jit/builder/inlining.h"
@@ -123,6 +123,7 @@ class NodeEmitter final : public codegen::Emitter {
     as.add(x86::rax, x86::rcx);
     as.jmp(x86::rax);
     std::vector<Label> cases;
+    cases.reserve(node_->block->successors.size());
     for (const Block::Successor& way : node_->block->successors) cases.push_back(label_towards(way));
     const Assembler::Cold cold(as, table);
     for (const Label& each : cases) as.embed_distance(each);
@@ -252,7 +253,6 @@ class NodeEmitter final : public codegen::Emitter {
   }
 
   void finish_call(Kind kind) {
-    static_assert(vm::kNoOp.size() == vm::CompiledCode::kPatchSize);
     tables_.add_safepoint(*node_, kind);
     if (options().deoptimize_a_lot) return as.call_code(vm::entry_points().deoptimize_on_return);
     as.embed(vm::kNoOp.data(), vm::kNoOp.size());

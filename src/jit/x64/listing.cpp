@@ -5,7 +5,7 @@
 #include <sstream>
 #include <vector>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "codegen/x64/stubs.h"
 #include "vm/code/entry_points.h"
 

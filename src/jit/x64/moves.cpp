@@ -25,7 +25,7 @@ void move_word(codegen::Assembler& as, const Operand& target, const Operand& sou
 
 void ParallelMoves::write(codegen::Assembler& as) {
   const auto is_still_read = [&](const Operand& place) {
-    return std::any_of(moves_.begin(), moves_.end(), [&](const Move& move) { return move.source == place; });
+    return std::ranges::any_of(moves_, [&](const Move& move) { return move.source == place; });
   };
   while (!moves_.empty()) {
     const std::size_t before = moves_.size();

@@ -28,8 +28,8 @@ void TableWriter::add_removed_objects(const Node& node) {
 
 Location TableWriter::location_of(const Node* value, const Node& at, std::size_t first_removed) {
   if (value->is_removed) {
-    const auto snapshot = std::find_if(at.snapshots.begin(), at.snapshots.end(),
-                                       [&](const Snapshot& each) { return each.object == value; });
+    const auto snapshot =
+        std::ranges::find_if(at.snapshots, [&](const Snapshot& each) { return each.object == value; });
     return Location{Location::Kind::kRemoved,
                     static_cast<std::uint32_t>(first_removed + (snapshot - at.snapshots.begin()))};
   }
@@ -66,9 +66,9 @@ void TableWriter::finish() {
   const auto by_offset = [](const auto& left, const auto& right) { return left.offset < right.offset; };
   for (std::size_t i = 0; i < safepoint_labels_.size(); ++i)
     code_.safepoints[i].offset = as_.offset_of(safepoint_labels_[i]);
-  std::sort(code_.safepoints.begin(), code_.safepoints.end(), by_offset);
+  std::ranges::sort(code_.safepoints, by_offset);
   for (const auto& [label, tag] : as_.tags()) code_.positions.push_back({as_.offset_of(label), positions_[tag]});
-  std::stable_sort(code_.positions.begin(), code_.positions.end(), by_offset);
+  std::ranges::stable_sort(code_.positions, by_offset);
   code_.index_safepoints();
   code_.safepoints.shrink_to_fit();
   code_.values.shrink_to_fit();

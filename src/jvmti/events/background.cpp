@@ -4,8 +4,8 @@
 
 #include "gc/events.h"
 #include "jvmti/events/events.h"
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/code/entry_points.h"
 #include "vm/threads/futex.h"
 #include "vm/threads/safepoint.h"

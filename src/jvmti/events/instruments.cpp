@@ -1,5 +1,7 @@
 #include "jvmti/events/instruments.h"
 
+#include <algorithm>
+
 #include "jvmti/events/events.h"
 #include "jvmti/functions/classes.h"
 #include "jvmti/thread_control.h"
@@ -7,7 +9,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/code/builtins.h"
-#include "vm/frames/continuation.h"
+#include "vm/frames/continuations/continuation.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/probes/probe.h"
@@ -198,7 +200,7 @@ Word call_native_with_events(Method& method, const Word* arguments) {
     std::vector<JavaValue> values;
     for (const Type type : method.info->arguments) values.emplace_back(type, *arguments++);
     report_entry(method);
-    std::transform(values.begin(), values.end(), std::back_inserter(moved_arguments), word_of);
+    std::ranges::transform(values, std::back_inserter(moved_arguments), word_of);
     arguments = moved_arguments.data();
   }
   Word word = 0;

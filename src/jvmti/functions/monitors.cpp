@@ -2,12 +2,12 @@
 #include <list>
 
 #include "jvmti/thread_control.h"
-#include "vm/frames/continuation.h"
-#include "vm/frames/frozen_stack.h"
+#include "vm/frames/continuations/continuation.h"
+#include "vm/frames/continuations/frozen_stack.h"
 #include "vm/frames/held_monitors.h"
 #include "vm/objects/heap_walk.h"
 #include "vm/threads/java_thread.h"
-#include "vm/threads/monitor_table.h"
+#include "vm/threads/monitors/monitor_table.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::jvmti {

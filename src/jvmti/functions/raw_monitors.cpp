@@ -48,7 +48,7 @@ class RawMonitor : Pinned {
 
   void wait(jlong millis) {
     require(is_own(), JVMTI_ERROR_NOT_MONITOR_OWNER);
-    const Nanos deadline = millis <= 0 ? vm::kNever : vm::deadline_after(millis, kNanosPerMilli);
+    const Nanos deadline = millis <= 0 ? kNever : vm::deadline_after(millis, kNanosPerMilli);
     vm::Thread* self = java_caller();
     Waiter waiter{self == nullptr ? nullptr : &self->parker};
     waiters_.push_back(&waiter);
@@ -102,7 +102,9 @@ class RawMonitor : Pinned {
     lock_.lock();
     while (self != nullptr && self->suspended == vm::Suspended::kYes) {
       lock_.unlock();
-      { const classlib::RunningScope resumed; }
+      {
+        const classlib::RunningScope resumed;
+      }
       lock_.lock();
     }
     owner_ = std::this_thread::get_id();

@@ -1,6 +1,8 @@
 // RedefineClasses and RetransformClasses. The work is in vm/classes/redefinition.h.
 #include "vm/classes/redefinition.h"
 
+#include <algorithm>
+
 #include "jvmti/call.h"
 #include "jvmti/events/events.h"
 #include "jvmti/events/instruments.h"
@@ -53,7 +55,7 @@ void carry_out(std::span<vm::Redefinition> redefinitions) {
     fail(error_for(error));
   }
   const auto is_in_changed_class = [&](const auto& breakpoint) {
-    return std::ranges::count(redefinitions, breakpoint.first->holder, &vm::Redefinition::type) != 0;
+    return std::ranges::contains(redefinitions, breakpoint.first->holder, &vm::Redefinition::type);
   };
   std::size_t cleared = 0;
   {

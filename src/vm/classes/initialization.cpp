@@ -2,8 +2,10 @@
 // initialiser runs.
 #include "vm/classes/initialization.h"
 
+#include <algorithm>
+
 #include "base/mutex.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/recursion.h"
 #include "vm/events.h"
 #include "vm/hooks.h"
@@ -80,15 +82,16 @@ void set_string_constants(Class& type) {
 }
 
 bool has_instance_code(const Class& interface) {
-  return std::any_of(interface.methods.begin(), interface.methods.end(),
-                     [](const Method& method) { return !method.is(Access::kAbstract) && !method.is(Access::kStatic); });
+  return std::ranges::any_of(interface.methods, [](const Method& method) {
+    return !method.is(Access::kAbstract) && !method.is(Access::kStatic);
+  });
 }
 
 /// Depth first and each once, parents before children.
 void initialize_interfaces_with_code(const Class& type, std::vector<const Class*>& visited) {
   check_recursion_depth();
   for (Class* interface : type.direct_interfaces) {
-    if (std::find(visited.begin(), visited.end(), interface) != visited.end()) continue;
+    if (std::ranges::contains(visited, interface)) continue;
     visited.push_back(interface);
     initialize_interfaces_with_code(*interface, visited);
     if (!interface->is_initialized() && has_instance_code(*interface)) initialize(*interface);

@@ -4,7 +4,7 @@
 
 #include "base/hash_map.h"
 #include "base/mutex.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/loading/constraints.h"
 #include "vm/classes/loading/definition.h"
 #include "vm/classes/messages.h"
@@ -17,7 +17,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::vm {
 namespace {
@@ -50,7 +50,7 @@ std::string label_of(Object* java_loader) {
 constinit Mutex loaders_lock{LockRank::kClassTable};
 
 std::vector<Loader*>& all_loaders() GW_REQUIRES(loaders_lock) {
-  static auto& loaders = *new std::vector<Loader*>{&Loader::boot()};
+  static std::vector<Loader*> loaders{&Loader::boot()};
   return loaders;
 }
 
@@ -106,8 +106,7 @@ Loader::~Loader() {
 }
 
 Loader& Loader::boot() {
-  // Never destroyed: daemon threads run on while the process exits.
-  static Loader& loader = *new Loader(nullptr);
+  static Loader loader(nullptr);
   return loader;
 }
 

@@ -20,7 +20,7 @@ struct MemberKey {
     return {name, descriptor, std::hash<std::string_view>{}(name)};
   }
   static MemberKey of_method(std::string_view name, std::string_view descriptor) {
-    return {name, descriptor, std::hash<std::string_view>{}(name)*31 + std::hash<std::string_view>{}(descriptor)};
+    return {name, descriptor, std::hash<std::string_view>{}(name) * 31 + std::hash<std::string_view>{}(descriptor)};
   }
 };
 

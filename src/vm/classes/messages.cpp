@@ -1,6 +1,6 @@
 #include "vm/classes/messages.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/mutex.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/building/mirror.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/exceptions.h"
@@ -59,7 +59,7 @@ Module& Module::of(Object* java_module) {
 }
 
 Module& Module::java_base() {
-  static Module& base = *new Module(Loader::boot(), "java.base");
+  static Module base(Loader::boot(), "java.base");
   return base;
 }
 

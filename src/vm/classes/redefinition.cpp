@@ -1,5 +1,6 @@
 #include "vm/classes/redefinition.h"
 
+#include <algorithm>
 #include <mutex>
 #include <set>
 
@@ -11,7 +12,7 @@
 #include "vm/classes/unloading/unloading.h"
 #include "vm/classfile/parser.h"
 #include "vm/code/body.h"
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/dependencies.h"
 #include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
@@ -58,7 +59,7 @@ const MethodInfo* counterpart_of(const MethodInfo& method, const ClassFile& file
 std::vector<std::string_view> names_of(const ClassFile& file, std::span<const PoolIndex> classes, bool is_ordered) {
   std::vector<std::string_view> names;
   for (const PoolIndex index : classes) names.push_back(index == 0 ? "" : file.pool.text_of(index));
-  if (!is_ordered) std::sort(names.begin(), names.end());
+  if (!is_ordered) std::ranges::sort(names);
   return names;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classfile/legality.h"
 #include "vm/classfile/parser.h"
 
@@ -106,7 +106,7 @@ class ClassParser : Pinned {
   Description parse_description(Place place, Flags<Access> access, FunctionRef<bool(Attribute)> parse_body);
   void describe(MemberInfo& member, Place place, FunctionRef<bool(Attribute)> parse_body);
   /// A count and then indexes, with a message for `read_index`.
-  std::span<const PoolIndex> parse_class_list(fmt::string_view complaint);
+  std::span<const PoolIndex> parse_class_list(std::string_view complaint);
 
   Bytes take(std::size_t count) {
     if (count > rest_.size()) reject("Truncated class file");
@@ -123,13 +123,13 @@ class ClassParser : Pinned {
   }
 
   /// `complaint` may have a place for the index.
-  PoolIndex read_index(Tag tag, fmt::string_view complaint, bool may_be_zero = false) {
+  PoolIndex read_index(Tag tag, std::string_view complaint, bool may_be_zero = false) {
     const PoolIndex index = u2();
     if (pool().tag(index) != tag && !(may_be_zero && index == 0))
-      fail(format_packed(complaint, fmt::make_format_args(index)));
+      fail(format_packed(complaint, std::make_format_args(index)));
     return index;
   }
-  std::string_view read_text(fmt::string_view complaint) { return pool().utf8(read_index(Tag::kUtf8, complaint)); }
+  std::string_view read_text(std::string_view complaint) { return pool().utf8(read_index(Tag::kUtf8, complaint)); }
 
   /// Adds " in class file" and the name.
   [[noreturn]] void fail(std::string_view problem) const;

@@ -2,21 +2,22 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::vm {
 
 std::string dotted(std::string_view internal_name) {
   std::string name(internal_name);
-  std::replace(name.begin(), name.end(), '/', '.');
+  std::ranges::replace(name, '/', '.');
   return name;
 }
 
 std::string_view keyword_of(Type type) {
   static constexpr std::array<std::string_view, kTypeCount> kKeywords{"void", "boolean", "byte",  "char",  "short",
                                                                       "int",  "long",    "float", "double"};
-  return kKeywords[static_cast<int>(type)];
+  return kKeywords[std::to_underlying(type)];
 }
 
 std::string source_name(std::string_view descriptor) {

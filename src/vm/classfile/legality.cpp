@@ -46,14 +46,12 @@ bool are_legal_interface_method_modifiers(Flags<Access> access, int major_versio
 
 }  // namespace
 
-bool is_legal_field_name(std::string_view name) {
-  return !name.empty() && std::none_of(name.begin(), name.end(), is_reserved);
-}
+bool is_legal_field_name(std::string_view name) { return !name.empty() && std::ranges::none_of(name, is_reserved); }
 
 bool is_legal_method_name(std::string_view name) {
   if (name == "<init>" || name == "<clinit>") return true;
   const auto is_illegal = [](char letter) { return is_reserved(letter) || letter == '<' || letter == '>'; };
-  return !name.empty() && std::none_of(name.begin(), name.end(), is_illegal);
+  return !name.empty() && std::ranges::none_of(name, is_illegal);
 }
 
 bool is_legal_class_name(std::string_view name) {

@@ -39,7 +39,7 @@ void append_encoded(std::string& out, char32_t code, std::size_t length) {
 }
 
 bool is_plain_ascii(std::string_view bytes) {
-  return std::all_of(bytes.begin(), bytes.end(), [](char byte) { return static_cast<std::int8_t>(byte) > 0; });
+  return std::ranges::all_of(bytes, [](char byte) { return static_cast<std::int8_t>(byte) > 0; });
 }
 
 bool is_high_surrogate(char16_t unit) { return (unit & 0xFC00) == 0xD800; }

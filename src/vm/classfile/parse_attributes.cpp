@@ -1,4 +1,5 @@
 // The rules that all attributes share: where and since when each counts, that it stands once, and its length.
+#include <algorithm>
 #include <array>
 
 #include "vm/classfile/class_parser.h"
@@ -91,7 +92,7 @@ void ClassParser::parse_attributes(Place place, FunctionRef<bool(Attribute, std:
   for (int count = u2(); count > 0; --count) {
     const std::string_view name = read_text(bad_name_complaint(place));
     const std::uint32_t length = u4();
-    const auto* rule = std::find_if(kRules.begin(), kRules.end(), [&](const auto& each) { return each.name == name; });
+    const auto* rule = std::ranges::find_if(kRules, [&](const auto& each) { return each.name == name; });
     if (rule == kRules.end() || (rule->places & mask_of(place)) == 0 || !since(rule->first_version)) {
       take(length);
       continue;
@@ -144,7 +145,7 @@ void ClassParser::describe(MemberInfo& member, Place place, FunctionRef<bool(Att
   member.reflection = description.reflection;
 }
 
-std::span<const PoolIndex> ClassParser::parse_class_list(fmt::string_view complaint) {
+std::span<const PoolIndex> ClassParser::parse_class_list(std::string_view complaint) {
   const std::span<PoolIndex> list = arena_.make_array<PoolIndex>(u2());
   for (PoolIndex& index : list) index = read_index(Tag::kClass, complaint);
   return list;

@@ -47,7 +47,7 @@ bool is_loadable(Tag tag) {
 
 }  // namespace
 
-const ClassFile& parse_class_file(Bytes bytes, Arena& arena, const ParseOptions& options) {
+const ClassFile& parse_class_file(Bytes bytes, Arena& arena, ParseOptions options) {
   return ClassParser(bytes, arena, options).parse();
 }
 

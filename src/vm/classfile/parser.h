@@ -28,6 +28,6 @@ struct FormatError {
 };
 
 /// The result lives in `arena` and points into `bytes`. Throws FormatError.
-const ClassFile& parse_class_file(Bytes bytes, Arena& arena, const ParseOptions& options);
+const ClassFile& parse_class_file(Bytes bytes, Arena& arena, ParseOptions options);
 
 }  // namespace godwit::vm

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace godwit::vm {
 
@@ -25,7 +26,7 @@ constexpr Type type_of(char letter) {
   }
 }
 
-constexpr char letter_of(Type type) { return "VZBCSIJFDL"[static_cast<int>(type)]; }
+constexpr char letter_of(Type type) { return "VZBCSIJFDL"[std::to_underlying(type)]; }
 
 /// log2 of the size in a field or an array.
 constexpr int size_shift_of(Type type) {

@@ -4,14 +4,14 @@
 #include <memory>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/loader.h"
 #include "vm/code/builtins.h"
+#include "vm/code/compiled/tiering.h"
 #include "vm/code/entry_points.h"
 #include "vm/code/intrinsics.h"
 #include "vm/code/locking.h"
 #include "vm/code/routines.h"
-#include "vm/code/tiering.h"
 #include "vm/frames/frame.h"
 #include "vm/objects/exceptions.h"
 #include "vm/probes/probe.h"

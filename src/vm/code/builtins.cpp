@@ -39,9 +39,8 @@ class MethodTable {
   HashMap<std::string_view, std::vector<Row>> by_class_;
 };
 
-// Never destroyed: daemon threads go on calling methods while the process exits.
-auto& builtins = *new MethodTable<NativeBody>;
-auto& routines = *new MethodTable<Routine>;
+MethodTable<NativeBody> builtins;
+MethodTable<Routine> routines;
 NativeBody (*choose_jni_caller)(const Method&) = nullptr;
 std::atomic<NativeBody> jni_wrapper = nullptr;
 

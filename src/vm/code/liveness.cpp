@@ -21,7 +21,7 @@ Liveness::Liveness(const RegisterCode& code)
       if (code.ops[index].has(Trait::kThrows)) catches_.emplace_back(index, handler.target);
     }
   }
-  std::sort(catches_.begin(), catches_.end());
+  std::ranges::sort(catches_);
   std::vector<Group> scratch(group_count_);
   for (bool changed = true; changed;) {
     changed = false;
@@ -44,7 +44,7 @@ void Liveness::add_kept_slots() {
   };
 
   Kinds kinds(code_.kept.count);
-  std::transform(code_.kept.arguments.begin(), code_.kept.arguments.end(), kinds.begin(), kind_of);
+  std::ranges::transform(code_.kept.arguments, kinds.begin(), kind_of);
   flow_to(0, kinds);
   while (!changed.empty()) {
     const OpIndex index = changed.back();
@@ -75,7 +75,7 @@ Liveness::Group Liveness::during(OpIndex index, std::size_t group) const {
   if (op.result_type() != Type::kVoid && op.result / kGroupSlots == group) {
     for (Word& bits : live) bits &= ~bit_of(op.result);
   }
-  auto edge = std::lower_bound(catches_.begin(), catches_.end(), std::pair(index, OpIndex{0}));
+  auto edge = std::ranges::lower_bound(catches_, std::pair(index, OpIndex{0}));
   for (; edge != catches_.end() && edge->first == index; ++edge) add(edge->second);
   return live;
 }
@@ -86,7 +86,7 @@ bool Liveness::update(OpIndex index, std::vector<Group>& scratch) {
     scratch[slot / kGroupSlots][static_cast<std::size_t>(kind_of(type))] |= bit_of(slot);
   });
   if (std::equal(scratch.begin(), scratch.end(), &before(index, 0))) return false;
-  std::copy(scratch.begin(), scratch.end(), &before(index, 0));
+  std::ranges::copy(scratch, &before(index, 0));
   return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "vm/frames/call.h"
 #include "vm/objects/exceptions.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::vm {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "vm/classfile/type.h"
 
@@ -194,7 +195,7 @@ inline constexpr std::array kRows{
 
 using Trait = opcode_table::Trait;
 
-constexpr const opcode_table::Row& about(Opcode code) { return opcode_table::kRows[static_cast<std::size_t>(code)]; }
+constexpr const opcode_table::Row& about(Opcode code) { return opcode_table::kRows[std::to_underlying(code)]; }
 
 /// What a letter of the table means in an operation of the given type.
 constexpr Type operand_type(char letter, Type own) { return letter == 'T' ? promoted(own) : type_of(letter); }

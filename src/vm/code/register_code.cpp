@@ -1,6 +1,6 @@
 #include "vm/code/register_code.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 
 namespace godwit::vm {
 

@@ -1,7 +1,7 @@
 #include "vm/code/site_linking.h"
 
 #include "base/mutex.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"

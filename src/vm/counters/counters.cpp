@@ -81,7 +81,7 @@ class Store {
   }
 };
 
-Store& store = *new Store;  // Daemon threads outlive destructors.
+Store store;
 
 }  // namespace
 

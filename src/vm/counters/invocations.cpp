@@ -8,7 +8,7 @@
 #include "base/mutex.h"
 #include "base/options.h"
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/unloading/unloading.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/diagnostic_commands.h"
@@ -46,7 +46,7 @@ struct Totals {
 };
 
 constinit Mutex lock{LockRank::kCounters};
-auto& by_method GW_GUARDED_BY(lock) = *new HashMap<const Method*, MethodCounters, PointerHash>;
+HashMap<const Method*, MethodCounters, PointerHash> by_method GW_GUARDED_BY(lock);
 Totals unloaded GW_GUARDED_BY(lock);
 
 bool is_declared(const Method& method) {
@@ -151,7 +151,7 @@ std::string invocation_histogram(std::size_t limit) {
       rows.push_back({count.invocations, count.back_edges, to_standard_utf8(count.method->describe())});
     });
   }
-  std::sort(rows.begin(), rows.end(), [](const Row& left, const Row& right) {
+  std::ranges::sort(rows, [](const Row& left, const Row& right) {
     return std::tie(right.invocations, left.name) < std::tie(left.invocations, right.name);
   });
   rows.resize(std::min(limit, rows.size()));

@@ -14,7 +14,7 @@ Word call_java(Method& method, std::span<const Word> arguments) {
   Thread& thread = Thread::current();
   // Java frames check for themselves, but a native method can recurse through JNI without any.
   if (address_of(__builtin_frame_address(0)) < thread.stack_limit) throw_object(make_stack_overflow_error());
-  std::copy(arguments.begin(), arguments.end(), thread.arguments.begin());
+  std::ranges::copy(arguments, thread.arguments.begin());
   const Handle earlier = thread.thrown != nullptr ? take_thrown() : Handle();
 
   Word result = 0;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/code/entry_points.h"
 #include "vm/threads/thread.h"
 

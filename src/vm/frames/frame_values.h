@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/frames/frame.h"
 
 namespace godwit::vm {

@@ -1,6 +1,6 @@
 #include "vm/frames/frame_walker.h"
 
-#include "vm/frames/continuation.h"
+#include "vm/frames/continuations/continuation.h"
 
 namespace godwit::vm {
 

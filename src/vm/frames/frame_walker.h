@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "vm/frames/frozen_stack.h"
+#include "vm/frames/continuations/frozen_stack.h"
 
 namespace godwit::vm {
 

@@ -12,7 +12,7 @@ int monitors_held_by(const TraceEntry& frame) {
   const Body* body = frame.method->body.load();
   if (body == nullptr) return frame.method->is(Access::kSynchronized) ? 1 : 0;
   const RegisterCode& code = body->code;
-  if (std::ranges::count(code.ops, Opcode::kMonitorEnter, &Op::code) == 0) return 0;
+  if (!std::ranges::contains(code.ops, Opcode::kMonitorEnter, &Op::code)) return 0;
   const std::vector<int> counts = monitor_counts(code, true);
   int most = 0;
   for (OpIndex index = 0; index < counts.size(); ++index) {

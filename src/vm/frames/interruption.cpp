@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/code/entry_points.h"
 #include "vm/frames/x64/machine.h"
 #include "vm/threads/thread.h"
@@ -17,7 +17,7 @@ struct Stretch {
   std::uint32_t depth;
 };
 
-auto& frameless_code = *new std::vector<Stretch>{{0, kUnknownDepth}};  // Signals may come while the process exits.
+std::vector<Stretch> frameless_code{{0, kUnknownDepth}};
 
 Word* link_in_frameless_code(const Thread& thread, const InterruptedState& state) {
   // The frames are about to be replaced, and may belong to a continuation that has left.
@@ -63,20 +63,6 @@ bool for_each_activation_at(Address pc, FunctionRef<bool(const Activation&)> vis
     if (!visit(activation_of(code, position))) return false;
     if (position.scope == 0) return true;
   }
-}
-
-bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit) {
-  const auto visit_frame = [&](const Frame& frame, const Op* op) {
-    if (frame.kind() == Frame::Kind::kCompiled) return for_each_activation_at(frame.pc(), visit);
-    return visit(activation_of(frame, op));
-  };
-  const Interruption found = interruption_of(thread, context);
-  if (found.link == nullptr) return false;
-  FrameWalker frames(thread, Frame(found.link, thread.frames.entry, false), nullptr);
-  if (!found.may_read_heap) frames.avoid_heap();
-  bool goes_on = !found.running || visit_frame(*found.running, found.op);
-  while (goes_on && frames.next()) goes_on = visit_frame(frames.frame(), nullptr);
-  return true;
 }
 
 }  // namespace godwit::vm

@@ -34,7 +34,4 @@ Interruption interruption_of(const Thread& thread, const ucontext_t& context);
 /// as soon as `visit` does.
 bool for_each_activation_at(Address pc, FunctionRef<bool(const Activation&)> visit);
 
-/// Stops when `visit` returns false. Returns false, having visited nothing, if no walk can be made.
-bool walk_interrupted(const Thread& thread, const ucontext_t& context, FunctionRef<bool(const Activation&)> visit);
-
 }  // namespace godwit::vm

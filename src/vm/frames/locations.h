@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gc/slot.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/frames/frame.h"
 
 namespace godwit::vm {

@@ -5,8 +5,8 @@
 
 #include "base/function_ref.h"
 #include "vm/classes/member.h"
+#include "vm/code/compiled/position.h"
 #include "vm/code/liveness.h"
-#include "vm/code/position.h"
 #include "vm/frames/frame_walker.h"
 #include "vm/objects/handle.h"
 

@@ -4,7 +4,7 @@
 // holds plain references, so no safepoint may follow.
 #pragma once
 
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/objects/handle.h"
 
 namespace godwit::vm {

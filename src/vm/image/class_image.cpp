@@ -8,7 +8,7 @@
 #include "base/mutex.h"
 #include "base/options.h"
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/loading/boot_path.h"
 #include "vm/classes/module.h"
 #include "vm/classfile/parser.h"

@@ -12,7 +12,7 @@
 #include <stdexcept>
 
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 
 // The linker puts this at the start of the library or program that holds this code.
 extern "C" [[gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;  // NOLINT(readability-identifier-naming)
@@ -66,7 +66,7 @@ Word build_id() {
 }
 
 Maker present_maker() {
-  struct stat modules {};
+  struct stat modules{};
   stat((options().java_home + "/lib/modules").c_str(), &modules);
   return {build_id(), modules.st_size, modules.st_mtime};
 }
@@ -90,7 +90,7 @@ bool map_at(Address address, std::size_t size, int protection, int flags, int fi
 /// Returns what is wrong, or nothing.
 std::string_view try_to_map(Kind kind) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path_for(kind).c_str(), "rbe"), &std::fclose);
-  struct stat status {};
+  struct stat status{};
   if (file == nullptr || fstat(fileno(file.get()), &status) != 0) return "cannot be opened";
   const Address begin = address_for(kind);
   const auto size = static_cast<std::size_t>(status.st_size);

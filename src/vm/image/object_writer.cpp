@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/module.h"
 #include "vm/image/image_file.h"
 #include "vm/image/object_image.h"
@@ -72,7 +72,7 @@ class Writer {
   }
 
   void note_constants(const Class& type) {
-    const bool is_holder = std::ranges::find(kHoldersOfConstants, type.name) != kHoldersOfConstants.end();
+    const bool is_holder = std::ranges::contains(kHoldersOfConstants, type.name);
     for (const Field& field : type.fields) {
       if (field.type != Type::kRef || !field.is(Access::kStatic) ||
           !field.is(is_holder ? Access::kFinal : Access::kEnum))

@@ -5,7 +5,7 @@
 
 #include "base/mutex.h"
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"

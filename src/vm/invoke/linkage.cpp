@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/linking/access.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"

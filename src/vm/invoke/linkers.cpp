@@ -86,7 +86,7 @@ bool is_linker(const Method& method) {
 }
 
 Method& linker_instance(Method& declared, std::string_view descriptor) {
-  static LinkerTable& table = *new LinkerTable;  // Never destroyed: daemon threads run on while the process exits.
+  static LinkerTable table;
   return table.instance(declared, erased(descriptor));
 }
 

@@ -1,6 +1,6 @@
 #include "vm/invoke/member_name.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
 #include "vm/invoke/linkage.h"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/objects/allocation.h"
@@ -89,7 +89,7 @@ void fill_in_stack_trace(Handle throwable) {
   std::int32_t mirror_count = 0;
   for_each_keeper(trace, [&](gc::Slot& /*keeper*/) { ++mirror_count; });
   Object* backtrace = allocate_backtrace(used, mirror_count);
-  std::copy(trace.begin(), trace.end(), words_of(backtrace).begin());
+  std::ranges::copy(trace, words_of(backtrace).begin());
   if (mirror_count != 0) keep_classes(backtrace, trace);
   known::throwable_backtrace.set(throwable.get(), backtrace);
   known::throwable_depth.set(throwable.get(), used - 1);
@@ -150,7 +150,7 @@ std::string describe(const TraceEntry& entry) {
 std::string describe_throwable(Object* throwable) {
   std::string text;
   std::vector<Object*> seen;
-  for (; throwable != nullptr && std::count(seen.begin(), seen.end(), throwable) == 0;
+  for (; throwable != nullptr && !std::ranges::contains(seen, throwable);
        throwable = known::throwable_cause.get(throwable)) {
     text += (seen.empty() ? "" : "\nCaused by: ") + Class::of(throwable).java_name();
     if (Object* message = known::throwable_message.get(throwable)) text += ": " + to_standard_utf8(utf8_of(message));

@@ -2,7 +2,7 @@
 
 #include "base/fatal.h"
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/messages.h"
@@ -31,7 +31,7 @@ bool resource_errors_are_prepared() { return spare_errors.back() != nullptr; }
 /// damaged or only half initialised.
 class RecursionGuard : Pinned {
  public:
-  RecursionGuard(ErrorName error, std::string_view message) : outer_(innermost), error_(error), message_(message) {
+  RecursionGuard(ErrorName error, std::string_view message) : error_(error), message_(message) {
     constexpr int kDeepest = 8;
     int depth = 0;
     const RecursionGuard* first = this;
@@ -47,7 +47,7 @@ class RecursionGuard : Pinned {
   static inline thread_local const RecursionGuard* innermost = nullptr;
 
  private:
-  const RecursionGuard* outer_;
+  const RecursionGuard* outer_ = innermost;
   ErrorName error_;
   std::string_view message_;
 };

@@ -3,7 +3,7 @@
 #include "base/options.h"
 #include "vm/code/body.h"
 #include "vm/code/builtins.h"
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/dependencies.h"
 #include "vm/code/entry_points.h"
 #include "vm/objects/known.h"
 

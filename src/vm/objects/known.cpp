@@ -1,7 +1,7 @@
 #include "vm/objects/known.h"
 
 #include "base/fatal.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/allocation.h"

@@ -33,11 +33,11 @@ Contents contents_of(Object* string) {
 }
 
 bool is_ascii(std::string_view bytes) {
-  return std::all_of(bytes.begin(), bytes.end(), [](unsigned char byte) { return byte != 0 && byte < 0x80; });
+  return std::ranges::all_of(bytes, [](unsigned char byte) { return byte != 0 && byte < 0x80; });
 }
 
 Object* with_contents(std::u16string_view text, Object* (*use)(Contents)) {
-  if (std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= 0xFF; })) {
+  if (std::ranges::all_of(text, [](char16_t unit) { return unit <= 0xFF; })) {
     return use({std::string(text.begin(), text.end()), Coder::kLatin1});
   }
   return use({{reinterpret_cast<const char*>(text.data()), text.size() * sizeof(char16_t)}, Coder::kUtf16});

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "vm/classes/unloading/unloading.h"
-#include "vm/code/code_sweeper.h"
+#include "vm/code/compiled/code_sweeper.h"
 #include "vm/hooks.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"

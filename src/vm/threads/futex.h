@@ -13,8 +13,6 @@
 
 namespace godwit::vm {
 
-inline constexpr Nanos kNever = std::numeric_limits<Nanos>::max();
-
 /// Sleeps if `word` holds `expected`. May return early; returns false once the monotonic clock has passed `deadline`.
 template <typename T>
 bool futex_wait(std::atomic<T>& word, T expected, Nanos deadline = kNever) {

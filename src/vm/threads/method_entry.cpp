@@ -2,7 +2,7 @@
 
 #include <csetjmp>
 
-#include "vm/code/code_cache.h"
+#include "vm/code/compiled/code_cache.h"
 #include "vm/code/entry_points.h"
 #include "vm/frames/stack_walker.h"
 #include "vm/frames/x64/machine.h"

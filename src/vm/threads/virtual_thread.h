@@ -14,7 +14,7 @@
 #include <cstdint>
 
 #include "base/clock.h"
-#include "vm/frames/continuation.h"
+#include "vm/frames/continuations/continuation.h"
 
 namespace godwit::vm {
 

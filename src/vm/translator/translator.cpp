@@ -167,7 +167,7 @@ class Translator {
   // Instructions that name the constant pool.
 
   void require_tag(std::int32_t index, std::initializer_list<Tag> tags) const {
-    require(std::find(tags.begin(), tags.end(), pool_.tag(index)) != tags.end(), "it names the wrong kind of constant");
+    require(std::ranges::contains(tags, pool_.tag(index)), "it names the wrong kind of constant");
   }
 
   void load_constant(PoolIndex index) {

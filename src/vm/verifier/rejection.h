@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/objects/exceptions.h"
 
 namespace godwit::vm::verifier {
@@ -15,8 +15,8 @@ struct Rejection {
 };
 
 template <typename... Args>
-[[noreturn]] void reject(fmt::format_string<Args...> pattern, Args&&... arguments) {
-  throw Rejection{errors::kVerify, format_packed(pattern, fmt::make_format_args(arguments...))};
+[[noreturn]] void reject(std::format_string<Args...> pattern, Args&&... arguments) {
+  throw Rejection{errors::kVerify, format(pattern, std::forward<Args>(arguments)...)};
 }
 
 [[noreturn]] inline void reject_format(std::string_view reason) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "vm/classfile/bytecode.h"
@@ -22,7 +23,7 @@ inline constexpr std::array<StackShape, 256> kStackShapes = [] {
   using enum Bytecode;
   std::array<StackShape, 256> shapes{};
   const auto set = [&](std::string_view operands, std::string_view result, std::initializer_list<Bytecode> codes) {
-    for (const Bytecode code : codes) shapes[static_cast<int>(code)] = {operands, result};
+    for (const Bytecode code : codes) shapes[std::to_underlying(code)] = {operands, result};
   };
   for (StackShape& shape : shapes) shape = {"", ""};
 
@@ -82,7 +83,7 @@ inline constexpr std::array<StackShape, 256> kStackShapes = [] {
   return shapes;
 }();
 
-constexpr const StackShape& shape_of(Bytecode code) { return kStackShapes[static_cast<int>(code)]; }
+constexpr const StackShape& shape_of(Bytecode code) { return kStackShapes[std::to_underlying(code)]; }
 
 constexpr bool is_array_load(Bytecode code) { return code >= Bytecode::kIaload && code <= Bytecode::kSaload; }
 constexpr bool is_array_store(Bytecode code) { return code >= Bytecode::kIastore && code <= Bytecode::kSastore; }

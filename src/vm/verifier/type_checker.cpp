@@ -49,9 +49,8 @@ class TypeChecker {
   }
 
   void check_handlers(Bci bci) {
-    method_.for_each_handler(bci, [&](Bci handler, SlotType caught) {
-      check_arrival(declared_at(handler), {&caught, 1});
-    });
+    method_.for_each_handler(bci,
+                             [&](Bci handler, SlotType caught) { check_arrival(declared_at(handler), {&caught, 1}); });
     frame_.locals_changed = false;
   }
 

@@ -130,7 +130,7 @@ class TypeInference {
 
   void enter_subroutine(const Instruction& jsr, TypeFrame& frame) {
     const Bci entry = jsr.operand;
-    if (std::ranges::count(frame.subroutines, entry, &ActiveSubroutine::entry) != 0) {
+    if (std::ranges::contains(frame.subroutines, entry, &ActiveSubroutine::entry)) {
       reject("the subroutine at bytecode {} calls itself", entry);
     }
     // The subroutine could initialise such an object, or make another at the same place, unknown to its caller.
@@ -152,7 +152,7 @@ class TypeInference {
       reject("expected a return address in local variable {} but found {}", ret.operand, types_.describe(address));
     }
     const auto entry = static_cast<Bci>(address.id);
-    if (std::ranges::count(frame.subroutines, entry, &ActiveSubroutine::entry) == 0) {
+    if (!std::ranges::contains(frame.subroutines, entry, &ActiveSubroutine::entry)) {
       reject("some path to this ret is not in the subroutine at bytecode {}", entry);
     }
     Subroutine& subroutine = subroutines_.at(entry);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/classfile/descriptor.h"

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <vector>
 
@@ -21,7 +22,7 @@ TEST(Arena, BlocksAreZeroedAlignedAndApart) {
     const std::span block(static_cast<std::uint8_t*>(arena.allocate(size)), size);
     ASSERT_EQ(address_of(block.data()) % kWordSize, 0U);
     ASSERT_THAT(block, Each(0));
-    std::fill(block.begin(), block.end(), i);
+    std::ranges::fill(block, i);
     blocks.push_back(block);
   }
   for (std::size_t i = 0; i < blocks.size(); ++i) ASSERT_THAT(blocks[i], Each(i));
@@ -43,7 +44,7 @@ TEST(Arena, CopiesOutliveTheirSources) {
   const std::string_view text = arena.copy_text(std::string(kWordSize, 'x'));
   arena.copy_text("next");
   EXPECT_THAT(numbers, ElementsAre(1, 2, 3));
-  EXPECT_STREQ(text.data(), "xxxxxxxx");
+  EXPECT_STREQ(text.data(), "xxxxxxxx");  // NOLINT(bugprone-suspicious-stringview-data-usage): that is the test.
 }
 
 }  // namespace

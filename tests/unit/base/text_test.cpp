@@ -1,10 +1,9 @@
-#include "base/text.h"
-
 #include <gtest/gtest.h>
 
 #include <cstdint>
 
 #include "base/fatal.h"
+#include "base/text/format.h"
 
 namespace godwit {
 namespace {

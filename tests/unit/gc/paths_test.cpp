@@ -86,6 +86,7 @@ std::vector<Slot*> build(World& world, Thread& thread, const Model& model, std::
   }
   for (const std::int64_t id : targets) query.add_target(node(id));
   std::vector<Slot*> roots;
+  roots.reserve(model.roots.size());
   for (const std::int64_t id : model.roots) roots.push_back(world.heap.strong_roots().allocate(node(id)));
   table = nullptr;
   return roots;

@@ -2,6 +2,7 @@
 // target's id. GODWIT_GC_SEED picks another seed, and GODWIT_GC_CYCLES a longer run.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "toy_runtime.h"
@@ -11,7 +12,7 @@ namespace {
 
 int setting(const char* name, int fallback) {
   const char* value = std::getenv(name);
-  return value == nullptr ? fallback : std::atoi(value);
+  return value == nullptr ? fallback : std::stoi(value);
 }
 
 std::int64_t id_of(Object* node) { return node == nullptr ? 0 : static_cast<Node*>(node)->id; }
@@ -108,7 +109,7 @@ class Rewirer {
     if (other_ != nullptr) return link(other_);
     cursor_ = nullptr;  // The heap is full.
     for (Slot& slot : table_->elements<Slot>()) slot.store(nullptr);
-    std::fill(table_ids_.begin(), table_ids_.end(), 0);
+    std::ranges::fill(table_ids_, 0);
   }
 
   void copy_in_table() {
@@ -117,7 +118,7 @@ class Rewirer {
     const std::size_t to = below(2) == 0 ? from + below(8) : below(table_ids_.size() - count);
     copy_slots(&table_->elements<Slot>()[from], &table_->elements<Slot>()[to], count);
     const std::vector<std::int64_t> ids(table_ids_.begin() + from, table_ids_.begin() + from + count);
-    std::copy(ids.begin(), ids.end(), table_ids_.begin() + to);
+    std::ranges::copy(ids, table_ids_.begin() + to);
   }
 
   // Reviving a referent brings back all that it reaches, which the later steps then check.

@@ -36,7 +36,7 @@ const Shapes& shapes() {
 
 Thread::Thread(World& world) : Mutator(world.heap), world_(world) {
   {
-    const std::lock_guard locked(world.list_lock_);
+    const std::scoped_lock locked(world.list_lock_);
     world.threads_.push_back(this);
   }
   enter();
@@ -46,7 +46,7 @@ Thread::Thread(World& world) : Mutator(world.heap), world_(world) {
 Thread::~Thread() {
   detach();
   leave();
-  const std::lock_guard locked(world_.list_lock_);
+  const std::scoped_lock locked(world_.list_lock_);
   std::erase(world_.threads_, this);
 }
 
@@ -60,7 +60,7 @@ void Thread::enter() {
 }
 
 void Thread::leave() {
-  const std::lock_guard locked(world_.state_lock_);
+  const std::scoped_lock locked(world_.state_lock_);
   is_running_ = false;
   world_.state_changed_.notify_all();
 }
@@ -97,14 +97,14 @@ void World::hold(Thread& thread) {
 }
 
 void World::release(Thread& thread) {
-  const std::lock_guard locked(state_lock_);
+  const std::scoped_lock locked(state_lock_);
   thread.is_held_ = false;
   state_changed_.notify_all();
 }
 
 // Yielding after a pause lets mutators run in phases that would otherwise be over before they woke.
 void World::pause(FunctionRef<void()> work) {
-  const std::lock_guard locked(list_lock_);
+  const std::scoped_lock locked(list_lock_);
   for (Thread* thread : threads_) thread->is_held_ = true;
   for (Thread* thread : threads_) hold(*thread);
   work();
@@ -113,7 +113,7 @@ void World::pause(FunctionRef<void()> work) {
 }
 
 void World::handshake(FunctionRef<void(Mutator&)> work) {
-  const std::lock_guard locked(list_lock_);
+  const std::scoped_lock locked(list_lock_);
   for (Thread* thread : threads_) {
     hold(*thread);
     thread->catch_up();

@@ -90,7 +90,9 @@ TEST_P(RecordingFileTest, AReaderKeepsWhatItOpened) {
 
 TEST_P(RecordingFileTest, KeepsAnEarlierFileUntilTheFirstUpdate) {
   std::ofstream(path) << "earlier";
-  { const RecordingFile unused(path); }
+  {
+    const RecordingFile unused(path);
+  }
   EXPECT_EQ(contents(), "earlier");
   EXPECT_EQ(file_count(), 1);
   RecordingFile(path).update({1, "a", 0, "1"});

@@ -15,8 +15,7 @@ namespace {
 using testing::ElementsAre;
 
 void append(Word tag, const auto&... values) {
-  ThreadBuffer::current().append(
-      tag + 2, [] { return 0; }, values...);
+  ThreadBuffer::current().append(tag + 2, [] { return 0; }, values...);
 }
 
 void drain(FunctionRef<void(Word tag, RecordReader values, const ThreadInfo& owner)> visit) {
@@ -38,6 +37,7 @@ void discard_all() {
 }
 
 class ThreadBufferTest : public testing::Test {
+ protected:
   void SetUp() override { discard_all(); }
 };
 
@@ -87,6 +87,7 @@ TEST_F(ThreadBufferTest, KeepsEachThreadsOrderWhileItIsDrained) {
   constexpr Word kRecords = 50'000;
   std::vector<std::jthread> threads;
   std::atomic<Word> finished = 0;
+  threads.reserve(kThreads);
   for (Word tag = 0; tag < kThreads; ++tag) {
     threads.emplace_back([&, tag] {
       for (Word number = 0; number < kRecords; ++number) append(tag, number);

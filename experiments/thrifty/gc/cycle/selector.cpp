@@ -16,13 +16,13 @@ class Thrifty final : public Selector {
     for (const Region* region : condemned) {
       if (!region->is_large) live.push_back(region->live_bytes());
     }
-    std::sort(live.begin(), live.end());
+    std::ranges::sort(live);
 
     // When the heap is full, only moving makes room.
     limit_ = kRegionSize * 31 / 32;
     if (plan.effort >= Effort::kCompacting) return;
     std::size_t copied = 0;
-    const auto too_dear = std::find_if(live.begin(), live.end(), [&](std::size_t bytes) {
+    const auto too_dear = std::ranges::find_if(live, [&](std::size_t bytes) {
       copied += bytes;
       return copied > kBytesPerCycle;
     });

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/functions.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/allocation.h"

@@ -1,5 +1,5 @@
 // JNI's functions that find classes and their members.
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/functions.h"
 #include "classlib/jni/libraries.h"
 #include "classlib/reflection/classes.h"

@@ -1,7 +1,7 @@
 // JNI's pending exception, which is `Thread::jni_exception`.
 #include <cstdlib>
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "classlib/jni/functions.h"
 #include "vm/objects/known.h"
 #include "vm/objects/strings.h"

@@ -3,7 +3,7 @@
 #include "classlib/reflection/objects.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::classlib {
 namespace {

@@ -1,6 +1,8 @@
 // The classes that have no class file: primitive types and arrays.
+#include <utility>
+
 #include "base/fatal.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/building/builder.h"
 #include "vm/classes/building/class_space.h"
 #include "vm/classes/building/mirror.h"
@@ -90,7 +92,7 @@ void create_primitive_classes() {
 
 Class& primitive_class(Type type) {
   GW_ASSERT(type != Type::kRef);
-  return *primitive_classes[static_cast<int>(type)];
+  return *primitive_classes[std::to_underlying(type)];
 }
 
 Class& Class::array_class() {

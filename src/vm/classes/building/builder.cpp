@@ -2,7 +2,7 @@
 
 #include "vm/classes/building/class_space.h"
 #include "vm/classfile/legality.h"
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/dependencies.h"
 #include "vm/code/entry_points.h"
 
 namespace godwit::vm {

@@ -1,5 +1,6 @@
 #include "vm/classes/building/class_space.h"
 
+#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -34,7 +35,7 @@ class ClassSpace {
 };
 
 ClassSpace& class_space() {
-  static ClassSpace& space = *new ClassSpace;
+  static ClassSpace space;
   return space;
 }
 
@@ -52,7 +53,7 @@ Class& allocate_class(std::span<Method* const> vtable, bool is_mortal) {
   Class& type = *new (pointer_to<void>(place)) Class();
   if (is_mortal) type.belongings = new Belongings;
   type.vtable_length = vtable.size();
-  std::copy(vtable.begin(), vtable.end(), type.vtable());
+  std::ranges::copy(vtable, type.vtable());
   return type;
 }
 

@@ -2,7 +2,9 @@
 //
 // A vtable holds only methods that classes declare. A method of an interface is always found through the itable, even
 // by `invokevirtual`, so there are no Miranda methods, and default methods are not searched until they are called.
-#include "base/text.h"
+#include <algorithm>
+
+#include "base/text/format.h"
 #include "vm/classes/building/builder.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/exceptions.h"
@@ -97,7 +99,7 @@ void number_interface_methods(std::span<Method> methods) {
 ItableEntry* make_itable(const Class& type, Arena& arena) {
   std::vector<Class*> interfaces;
   const auto add = [&](Class* interface) {
-    if (std::find(interfaces.begin(), interfaces.end(), interface) == interfaces.end()) interfaces.push_back(interface);
+    if (!std::ranges::contains(interfaces, interface)) interfaces.push_back(interface);
   };
   const auto add_inherited = [&](const Class& parent) {
     for (const ItableEntry* entry = parent.itable; entry->interface != nullptr; ++entry) add(entry->interface);

@@ -40,7 +40,7 @@ constexpr std::array kInjectedFields{
 std::span<const InjectedField> injected_fields_of(const Class& type) {
   if (!type.loader->is_boot()) return {};
   const auto is_own = [&](const InjectedField& field) { return field.class_name == type.name; };
-  const auto* first = std::find_if(kInjectedFields.begin(), kInjectedFields.end(), is_own);
+  const auto* first = std::ranges::find_if(kInjectedFields, is_own);
   return {first, std::find_if_not(first, kInjectedFields.end(), is_own)};
 }
 

@@ -3,7 +3,7 @@
 // It takes no lock: the checks change nothing that a second thread could not equally change, and a class that fails
 // them stays loaded and fails them again.
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loading/constraints.h"
 #include "vm/classes/messages.h"

@@ -1,7 +1,9 @@
 // Field and method lookup (JVMS 5.4.3.2 to 5.4.3.4), and method selection (5.4.6).
 #include "vm/classes/linking/lookup.h"
 
-#include "base/text.h"
+#include <algorithm>
+
+#include "base/text/format.h"
 #include "vm/classes/messages.h"
 #include "vm/classes/resolution.h"
 #include "vm/classfile/descriptor.h"
@@ -40,7 +42,7 @@ Field* find_in_interfaces(const Class& type, const MemberKey& key) {
     return false;
   };
   for (const Class* each = &type;;) {
-    const auto next = std::find_if(each->direct_interfaces.begin(), each->direct_interfaces.end(), reaches_field);
+    const auto next = std::ranges::find_if(each->direct_interfaces, reaches_field);
     if (next == each->direct_interfaces.end()) return nullptr;
     each = *next;
     if (Field* field = each->field_index.find(key)) return field;
@@ -113,7 +115,7 @@ InterfaceMethods::InterfaceMethods(const Class& type, const MemberKey& key) {
     const auto overrides = [&](const Method* other) {
       return other != method && other->holder->is_subtype_of(*method->holder);
     };
-    if (std::any_of(candidates.begin(), candidates.end(), overrides)) continue;
+    if (std::ranges::any_of(candidates, overrides)) continue;
     if (!method->is(Access::kAbstract)) {
       defaults.push_back(method);
     } else if (any_abstract == nullptr) {

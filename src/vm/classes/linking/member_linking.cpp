@@ -1,5 +1,7 @@
 // Resolution of field and method references, with the linking checks of the instructions that use them (JVMS 6.5).
-#include "base/text.h"
+#include <algorithm>
+
+#include "base/text/format.h"
 #include "vm/classes/linking/access.h"
 #include "vm/classes/linking/lookup.h"
 #include "vm/classes/loading/constraints.h"
@@ -102,7 +104,7 @@ Method& link_special(const MemberReference& reference, Method& resolved) {
   if (from == nullptr || from == &named) return select_special(named, resolved);
   if (!named.is_interface()) return select_special(from->is_subtype_of(named) ? *from->super : named, resolved);
   const auto& direct = from->direct_interfaces;
-  if (reference.from_method != nullptr && std::find(direct.begin(), direct.end(), &named) == direct.end()) {
+  if (reference.from_method != nullptr && !std::ranges::contains(direct, &named)) {
     throw_new(errors::kIncompatibleClassChange,
               format("Interface method reference: '{}', is in an indirect superinterface of {}",
                      describe_method(reference), from->java_name()));

@@ -10,7 +10,8 @@
 
 #include "base/mutex.h"
 #include "base/options.h"
-#include "base/text.h"
+#include "base/text/format.h"
+#include "base/text/words.h"
 #include "vm/classfile/modified_utf8.h"
 #include "vm/classfile/parser.h"
 #include "vm/image/class_image.h"
@@ -63,7 +64,7 @@ class Image {
 };
 
 std::optional<Bytes> read_file(const std::string& path, Arena& arena) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), &std::fclose);
   if (file == nullptr) return std::nullopt;
@@ -90,7 +91,7 @@ class PathEntry {
 
  private:
   void open_jar() {
-    struct stat status {};
+    struct stat status{};
     if (stat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || zip_library() == nullptr) return;
     char* error = nullptr;
     jar_ = function_in<void*(const char*, char**)>(zip_library(), "ZIP_Open")(path_.c_str(), &error);
@@ -128,15 +129,10 @@ struct BootPath {
 
   void add(std::string_view module, std::string_view paths) {
     const Locked locked(lock);
-    while (!paths.empty()) {
-      const std::string_view path = paths.substr(0, paths.find(':'));
-      if (!path.empty()) entries.emplace_back(module, path);
-      paths.remove_prefix(std::min(path.size() + 1, paths.size()));
-    }
+    for (const std::string_view path : split(paths, ':')) entries.emplace_back(module, path);
   }
 };
 
-/// Never destroyed: daemon threads run on while the process exits.
 BootPath* boot_path = nullptr;
 
 void check_release(const Image& image) {

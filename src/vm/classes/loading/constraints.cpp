@@ -30,7 +30,7 @@ const Group& root_of(Group& member) {
 constinit Mutex constraints_lock{LockRank::kClassTable};
 
 std::map<const Loader*, AgreementsByName>& agreements() GW_REQUIRES(constraints_lock) {
-  static auto& table = *new std::map<const Loader*, AgreementsByName>();
+  static std::map<const Loader*, AgreementsByName> table;
   return table;
 }
 

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/options.h"
 #include "base/process.h"
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/building/builder.h"
 #include "vm/classes/building/mirror.h"
 #include "vm/classes/loading/boot_path.h"
@@ -20,7 +20,7 @@
 #include "vm/events.h"
 #include "vm/hooks.h"
 #include "vm/objects/exceptions.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::vm {
 namespace {

@@ -1,6 +1,6 @@
 #include "vm/classes/loading/supertypes.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/linking/access.h"
 #include "vm/classes/messages.h"
 #include "vm/classes/recursion.h"

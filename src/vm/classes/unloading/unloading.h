@@ -9,7 +9,7 @@
 //    a loader                              -> the mirrors of the classes that it has defined or initiated, its modules
 //
 // The roots of all other classes are plainly strong, and those classes cost nothing here. A receiver profile is the one
-// weak way to a class: see `revive`. Compiled code has a rule of its own, in vm/code/code_sweeper.h.
+// weak way to a class: see `revive`. Compiled code has a rule of its own, in vm/code/compiled/code_sweeper.h.
 //
 // So a `Class&` is valid until its thread's next safepoint, and beyond that only if one of those edges holds it.
 #pragma once

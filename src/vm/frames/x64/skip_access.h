@@ -21,7 +21,7 @@ inline std::size_t length_of_access(const std::uint8_t* start) {
       std::to_array<std::uint8_t>({0x10, 0x11, 0x6E, 0x7E, 0xD6, 0xB0, 0xB1, 0xB6, 0xB7, 0xBE, 0xBF, 0xC0, 0xC1});
   const std::uint8_t* next = start;
   bool is_16_bit = false;
-  while (std::ranges::count(kPrefixes, *next) != 0) is_16_bit |= *next++ == 0x66;
+  while (std::ranges::contains(kPrefixes, *next)) is_16_bit |= *next++ == 0x66;
   if ((*next & 0xF0) == 0x40) ++next;  // REX
   const bool is_long = *next == 0x0F;
   const std::uint8_t opcode = is_long ? *++next : *next;

@@ -1,6 +1,6 @@
 #include "vm/verifier/null_pointers/null_message.h"
 
-#include "base/text.h"
+#include "base/text/format.h"
 #include "vm/classes/class.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/verifier/null_pointers/value_sources.h"
@@ -115,8 +115,7 @@ class NullMessage {
     std::string parameters;
     for_each_parameter(pool_.name_and_type_of(call.operand).descriptor, [&](std::string_view descriptor) {
       // Unlike the method's class, a parameter is shortened if its name merely starts with one of the two.
-      const bool shorten = descriptor.find("Ljava/lang/Object") != std::string_view::npos ||
-                           descriptor.find("Ljava/lang/String") != std::string_view::npos;
+      const bool shorten = descriptor.contains("Ljava/lang/Object") || descriptor.contains("Ljava/lang/String");
       if (!parameters.empty()) parameters += ", ";
       parameters += source_name(descriptor).substr(shorten ? kLangPackage.size() : 0);
     });

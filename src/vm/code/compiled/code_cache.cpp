@@ -1,11 +1,11 @@
-#include "vm/code/code_cache.h"
+#include "vm/code/compiled/code_cache.h"
 
 #include <atomic>
 #include <map>
 #include <set>
 
 #include "base/reservation.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/objects/allocation.h"
 
 namespace godwit::vm {
@@ -97,7 +97,7 @@ Address allocate_code(std::size_t size) {
     if (begin == 0) {
       if (is_code_cache_full()) return 0;
       cache->full_until = monotonic_now() + kFullCacheRest;
-    } else if ((cache->used += padded) <= cache->next_cycle_at) {
+    } else if (cache->used += padded; cache->used <= cache->next_cycle_at) {
       return begin;
     }
     cache->next_cycle_at = cache->halfway_to_full();

@@ -1,11 +1,11 @@
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 
 #include <algorithm>
 
 #include "base/fatal.h"
-#include "vm/code/code_cache.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/tiering.h"
 #include "vm/code/entry_points.h"
-#include "vm/code/tiering.h"
 #include "vm/frames/x64/machine.h"
 #include "vm/objects/allocation.h"
 
@@ -34,8 +34,8 @@ void CompiledCode::index_safepoints() {
 }
 
 Position CompiledCode::position_at(Address pc) const {
-  const auto after = std::partition_point(positions.begin(), positions.end(),
-                                          [&](const PositionFrom& entry) { return begin + entry.offset <= pc; });
+  const auto after =
+      std::ranges::partition_point(positions, [&](const PositionFrom& entry) { return begin + entry.offset <= pc; });
   return after == positions.begin() ? Position{0, osr_entry} : after[-1].position;
 }
 

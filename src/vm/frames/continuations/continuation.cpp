@@ -1,4 +1,4 @@
-#include "vm/frames/continuation.h"
+#include "vm/frames/continuations/continuation.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "vm/frames/entry_scope.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/known.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 namespace godwit::vm {
 namespace {
@@ -28,7 +28,7 @@ std::span<Word> own_locks(const MountedContinuation& continuation) {
 bool shares_a_monitor(const MountedContinuation& continuation) {
   if (continuation.lock_depth == 0) return false;
   const std::span<Word> own = own_locks(continuation);
-  return std::any_of(own.begin(), own.end(), [&](Word entry) {
+  return std::ranges::any_of(own, [&](Word entry) {
     return (entry & LockStack::kRecursive) != 0 &&
            std::find(continuation.thread.locks.base, own.data(), entry & ~LockStack::kRecursive) != own.data();
   });

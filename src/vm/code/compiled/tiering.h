@@ -1,7 +1,7 @@
 // What the VM and the interpreter tell the compiler, which lives in a layer above them.
 #pragma once
 
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/compiled_code.h"
 
 namespace godwit::vm {
 

@@ -1,9 +1,9 @@
-#include "vm/frames/frozen_stack.h"
+#include "vm/frames/continuations/frozen_stack.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "vm/code/code_sweeper.h"
+#include "vm/code/compiled/code_sweeper.h"
 #include "vm/frames/locations.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
@@ -218,7 +218,7 @@ FrozenStack Freezer::freeze() {
                                          .first_reference = number_of(place),
                                          .keeper_count = segment.keepers_end - kept,
                                          .kind = static_cast<Word>(segment.kind)});
-    std::copy(segment.words.begin(), segment.words.end(), copy + 1);
+    std::ranges::copy(segment.words, copy + 1);
     for (; place < segment.places_end; ++place, --depth) {
       const Word value = *plan_.places[place];
       (end - depth)->store(LockStack::object_in(value));

@@ -10,7 +10,7 @@
 
 #include "vm/classes/unloading/belongings.h"
 #include "vm/code/body.h"
-#include "vm/code/position.h"
+#include "vm/code/compiled/position.h"
 
 namespace godwit::vm {
 
@@ -86,9 +86,6 @@ struct Safepoint {
 
 class CompiledCode : Pinned {
  public:
-  /// The length of the no-op after a call, and of the call that replaces it.
-  static constexpr std::size_t kPatchSize = 5;
-
   struct PositionFrom {
     std::uint32_t offset;
     Position position;

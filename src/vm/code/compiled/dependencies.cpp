@@ -1,12 +1,12 @@
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/dependencies.h"
 
 #include <algorithm>
 #include <vector>
 
 #include "base/hash_map.h"
 #include "base/mutex.h"
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
 #include "vm/code/entry_points.h"
 #include "vm/threads/safepoint.h"
 
@@ -18,7 +18,7 @@ struct Dependencies {
   HashMap<const Method*, std::vector<CompiledCode*>, PointerHash> assumers GW_GUARDED_BY(lock);
 };
 
-auto& dependencies = *new Dependencies;
+Dependencies dependencies;
 
 /// Code that is entered at a loop may go on serving the frames of an old body.
 bool has_replaced_body(const CompiledCode& code) {
@@ -75,7 +75,7 @@ void replace_bodies(std::span<Body* const> bodies) {
 bool install(CompiledCode& code, std::span<Method* const> assumed_final) {
   const Locked locked(dependencies.lock);
   if (has_replaced_body(code)) return false;
-  if (std::any_of(assumed_final.begin(), assumed_final.end(), [](Method* each) { return each->overridden.load(); })) {
+  if (std::ranges::any_of(assumed_final, [](Method* each) { return each->overridden.load(); })) {
     return false;
   }
   for (const Method* method : assumed_final) dependencies.assumers[method].push_back(&code);

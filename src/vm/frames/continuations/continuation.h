@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "vm/frames/frozen_stack.h"
+#include "vm/frames/continuations/frozen_stack.h"
 #include "vm/threads/thread.h"
 
 namespace godwit::vm {

@@ -1,4 +1,4 @@
-#include "jfr/system_files.h"
+#include "base/text/system_files.h"
 
 #include <fcntl.h>
 
@@ -6,9 +6,9 @@
 #include <charconv>
 
 #include "base/descriptor.h"
-#include "jfr/text.h"
+#include "base/text/words.h"
 
-namespace godwit::jfr {
+namespace godwit {
 
 std::string read_system_file(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -32,4 +32,4 @@ std::optional<std::int64_t> number_in(std::string_view text) {
   return number;
 }
 
-}  // namespace godwit::jfr
+}  // namespace godwit

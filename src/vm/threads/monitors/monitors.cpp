@@ -1,5 +1,5 @@
 // kContendedBit is set and cleared only with the object's queues locked, and only while kLockedBit is set.
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitors/monitors.h"
 
 #include <optional>
 
@@ -9,7 +9,7 @@
 #include "vm/objects/allocation.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/java_thread.h"
-#include "vm/threads/monitor_table.h"
+#include "vm/threads/monitors/monitor_table.h"
 #include "vm/threads/parker.h"
 #include "vm/threads/thread_events.h"
 #include "vm/threads/virtual_thread.h"

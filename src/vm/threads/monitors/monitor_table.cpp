@@ -1,4 +1,4 @@
-#include "vm/threads/monitor_table.h"
+#include "vm/threads/monitors/monitor_table.h"
 
 #include <algorithm>
 #include <array>
@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t kStripes = 512;
 
 LockedQueues::Stripe& stripe_for(std::uint32_t hash) {
-  static auto& stripes = *new std::array<LockedQueues::Stripe, kStripes>;  // Daemon threads outlive destructors.
+  static std::array<LockedQueues::Stripe, kStripes> stripes;
   return stripes[hash % kStripes];
 }
 

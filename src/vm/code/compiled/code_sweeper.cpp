@@ -1,11 +1,11 @@
-#include "vm/code/code_sweeper.h"
+#include "vm/code/compiled/code_sweeper.h"
 
 #include <algorithm>
 
 #include "vm/classes/class.h"
-#include "vm/code/code_cache.h"
-#include "vm/code/compiled_code.h"
-#include "vm/code/dependencies.h"
+#include "vm/code/compiled/code_cache.h"
+#include "vm/code/compiled/compiled_code.h"
+#include "vm/code/compiled/dependencies.h"
 #include "vm/frames/frame.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/known.h"
@@ -31,7 +31,7 @@ void visit_compiled_frame(const CompiledCode& code, const Safepoint& safepoint, 
     return value.location.kind == Location::Kind::kObject || value.location.kind == Location::Kind::kRemoved;
   };
   const std::span<const SlotValue> values = code.values_at(safepoint);
-  if (code.is_abandoned && std::any_of(values.begin(), values.end(), needs_roots)) code.roots.for_each(visit);
+  if (code.is_abandoned && std::ranges::any_of(values, needs_roots)) code.roots.for_each(visit);
 }
 
 void find_frames(std::span<CompiledCode* const> retired) {

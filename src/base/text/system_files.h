@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace godwit::jfr {
+namespace godwit {
 
 /// Empty if it cannot be read.
 std::string read_system_file(const std::string& path);
@@ -17,4 +17,4 @@ std::string_view value_in(std::string_view text, std::string_view key);
 /// The number that the text starts with.
 std::optional<std::int64_t> number_in(std::string_view text);
 
-}  // namespace godwit::jfr
+}  // namespace godwit
