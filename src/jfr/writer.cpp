@@ -22,6 +22,11 @@ bool Writer::drain(std::size_t most_blocks) {
       most_blocks);
 }
 
+void Writer::drain_own(ChunkWriter& chunk, std::size_t most_blocks) {
+  ThreadBuffer::current().drain(
+      [&](std::span<const Word> records, std::vector<Word>& owner) { chunk.add(records, owner); }, most_blocks);
+}
+
 void Writer::forget(const vm::FreeingMetadata& dead) {
   collect_samples();
   const Locked locked(lock_);
@@ -38,8 +43,7 @@ void Writer::help() {
     const std::size_t before = chunk.unflushed_size();
     if (before >= kMostUnflushed) return;
     const Nanos start = monotonic_now();
-    ThreadBuffer::current().drain(
-        [&](std::span<const Word> records, std::vector<Word>& owner) { chunk.add(records, owner); }, kBlocks);
+    drain_own(chunk, kBlocks);
     time_of_helpers_ += monotonic_now() - start;
     needs_flush = before < kLargestFlush && chunk.unflushed_size() >= kLargestFlush;
   });
@@ -62,6 +66,10 @@ bool Writer::collect(std::size_t most_blocks) {
     last_steering_ = now;
   }
   return drain(most_blocks);
+}
+
+void Writer::collect_own() {
+  with_chunk([](ChunkWriter& chunk) { drain_own(chunk, SIZE_MAX); });
 }
 
 void Writer::discard() {

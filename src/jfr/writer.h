@@ -35,6 +35,8 @@ class Writer : Pinned {
 
   /// Encodes what has been committed, or of each thread that many blocks. Returns whether that was all.
   bool collect(std::size_t most_blocks = SIZE_MAX);
+  /// Only what this thread has committed.
+  void collect_own();
   /// Drops what has been committed while nothing was recording.
   void discard();
   /// It follows on a flush that ended one. After any other, it starts afresh and drops what has been committed.
@@ -52,6 +54,7 @@ class Writer : Pinned {
 
  private:
   bool drain(std::size_t most_blocks) GW_REQUIRES(lock_);
+  static void drain_own(ChunkWriter& chunk, std::size_t most_blocks);
   void complete_threads();
 
   mutable Mutex lock_{LockRank::kRecorderData};

@@ -88,6 +88,14 @@ public class EventTests extends Checks {
         }
     }
 
+    public static void classesOfTheBootHaveTheirModule() throws Exception {
+        List<RecordedEvent> events = Run.record("ClassLoad#enabled=true", "-Xshare:off", "Sources", "throwMany", "1");
+        RecordedEvent load = find(events, "ClassLoad", e -> e.getClass("loadedClass").getName().equals("java.util.Properties"));
+        same(Object.class.getModule().getDescriptor().rawVersion().orElseThrow(),
+                load.getString("loadedClass.package.module.version"));
+        assert load.getBoolean("loadedClass.package.exported") : load;
+    }
+
     public static void recorderAccountsForItself() throws Exception {
         List<RecordedEvent> events = Run.record("exceptions=all", "Sources", "throwMany", "5000");
         RecordedEvent cost = find(events, "RecorderCost", e -> e.getString("name").equals("jdk.JavaExceptionThrow"));

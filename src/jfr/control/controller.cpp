@@ -147,7 +147,9 @@ void Controller::work_ahead() {
   if (!has_chunk_) return;
   describe_recordings();
   periodic_.run_early();
-  writer_.collect();
+  // A class that is named before the module system is up would lack its module's version for the whole chunk.
+  if (ThreadBuffer::is_crowded()) writer_.collect();
+  writer_.collect_own();
   writer_.with_chunk([](ChunkWriter& chunk) { chunk.metadata().prepare(); });
 }
 

@@ -274,9 +274,10 @@ Key Constants::package_key(const vm::Package* package) {
 Key Constants::module_key(const vm::Module* module) {
   const auto [key, is_missing] = find_metadata(kModules, module, module->loader);
   if (is_missing) {
+    const bool is_bound = module->is_bound();
     add(kModules, key,
-        {symbol_key(module->name), symbol_key(module->version), symbol_key(module->location),
-         loader_key(module->loader)});
+        {symbol_key(module->name), is_bound ? symbol_key(module->version) : 0,
+         is_bound ? symbol_key(module->location) : 0, loader_key(module->loader)});
   }
   return key;
 }

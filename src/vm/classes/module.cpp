@@ -68,6 +68,8 @@ void Module::bind(Object* java_module) {
   if (is_named()) module_record.set(java_module, this);
 }
 
+bool Module::is_bound() const { return state_->object != nullptr; }
+
 void Module::add_read(const Module* other) {
   const Locked locked(state_->lock);
   state_->reads.insert(other);
@@ -121,7 +123,7 @@ Module& module_of(const Class& type) { return type.package == nullptr ? Module::
 
 Module& default_module_of(Loader& loader) {
   // Until the module system defines java.base, nothing else can be loaded.
-  return loader.is_boot() && Module::java_base().object() == nullptr ? Module::java_base() : loader.unnamed_module();
+  return loader.is_boot() && !Module::java_base().is_bound() ? Module::java_base() : loader.unnamed_module();
 }
 
 void define_module(const ModuleDefinition& definition) {
@@ -130,7 +132,7 @@ void define_module(const ModuleDefinition& definition) {
   std::string name = utf8_of(java_name);
   Loader& loader = Loader::of(module_loader.get(definition.object));
   const bool is_base = name == Module::java_base().name;
-  if (is_base && (!loader.is_boot() || Module::java_base().object() != nullptr)) {
+  if (is_base && (!loader.is_boot() || Module::java_base().is_bound())) {
     throw_new(errors::kIllegalArgument, "Module java.base is already defined");
   }
   if (!is_base) {

@@ -4,6 +4,7 @@
 // it throws.
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <string>
 
@@ -14,10 +15,11 @@ namespace godwit::vm {
 /// The public members are constant once the module system has defined the module, and safe to read in any thread.
 struct Module : Pinned {
   std::string name;  // Empty for an unnamed module.
+  // These two are set before it is bound. Classes of java.base exist earlier.
   std::string version;
   std::string location;
   Loader* loader = nullptr;
-  bool is_open = false;
+  std::atomic<bool> is_open = false;
 
   Module(Loader& its_loader, std::string its_name);
   ~Module();
@@ -30,6 +32,8 @@ struct Module : Pinned {
 
   bool is_named() const { return !name.empty(); }
   void bind(Object* java_module);
+  /// Any thread may ask.
+  bool is_bound() const;
 
   /// Null stands for every unnamed module.
   void add_read(const Module* other);

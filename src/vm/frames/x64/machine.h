@@ -47,7 +47,7 @@ inline std::size_t step_at(Address return_address) {
 inline void patch_to_call(Address place, Address target) {
   const auto distance = static_cast<std::int32_t>(target - (place + kNoOp.size()));
   *pointer_to<std::uint8_t>(place) = 0xE8;
-  std::atomic_thread_fence(std::memory_order_release);
+  std::atomic_signal_fence(std::memory_order_release);  // The processor keeps stores in order.
   std::memcpy(pointer_to<void>(place + 1), &distance, sizeof distance);
 }
 
