@@ -17,7 +17,8 @@ find_library(GODWIT_PUGIXML libpugixml.a REQUIRED) # The shared one would load a
 # What every layer is compiled and linked with.
 add_library(godwit_common INTERFACE)
 target_include_directories(godwit_common INTERFACE src)
-target_link_libraries(godwit_common INTERFACE asmjit::asmjit mimalloc tsl::robin_map ${GODWIT_PUGIXML} godwit_jni_headers)
+target_link_libraries(godwit_common INTERFACE asmjit::asmjit mimalloc tsl::robin_map ${GODWIT_PUGIXML} godwit_jni_headers
+                      stdc++exp) # GCC keeps std::stacktrace there.
 
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE godwit_common)

@@ -2,7 +2,7 @@
 // the report leads to the next step, and an alarm ends the process if a step should hang.
 #include "boot/crash_report.h"
 
-#include <execinfo.h>
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <stacktrace>
 #include <system_error>
 
 #include "base/process.h"
@@ -49,17 +50,28 @@ void print_java_stack() {
   });
 }
 
+/// A library and an offset in it, which say something even where there are no symbols.
+std::string place_of(Address pc) {
+  Dl_info library{};
+  if (dladdr(pointer_to<void>(pc), &library) == 0) return format("{:#x}", pc);
+  const std::string_view path = library.dli_fname;
+  return format("{}+{:#x}", path.substr(path.rfind('/') + 1), pc - address_of(library.dli_fbase));
+}
+
 void print_native_stack() {
-  std::array<void*, kMostFrames> frames{};
   print_error_line("Native frames:");
-  backtrace_symbols_fd(frames.data(), backtrace(frames.data(), kMostFrames), STDERR_FILENO);
+  for (const std::stacktrace_entry& frame : std::stacktrace::current(0, kMostFrames)) {
+    std::string line = format("\tat {} {}", place_of(frame.native_handle()), frame.description());
+    if (frame.source_line() != 0) line += format(" ({}:{})", frame.source_file(), frame.source_line());
+    print_error_line(line);
+  }
 }
 
 void call_abort_hook() {
   if (process_hooks.abort != nullptr) process_hooks.abort();
 }
 
-constexpr std::array<void (*)(), 5> kSteps{print_java_stack, print_native_stack, jfr::flush_after_crash,
+constexpr std::array<void (*)(), 5> kSteps{print_java_stack, jfr::flush_after_crash, print_native_stack,
                                            classlib::withdraw_services, call_abort_hook};
 std::atomic<std::size_t> next_step = 0;
 

@@ -27,7 +27,7 @@ ends(descriptors_while_recording "-n 300" "Too many open files.*after hundreds${
 ends(frame_slots "" "VerifyError: Cannot run.*${goes_on}" Exhaust slots)
 
 set(crash --enable-native-access=ALL-UNNAMED -Djava.library.path=${CMAKE_CURRENT_BINARY_DIR} Crash)
-set(report "fatal error: SIGSEGV.*at Crash.lambda.*Native frames:.*libcrashes.so.*\nexit 134\n$")
+set(report "fatal error: SIGSEGV.*at Crash.lambda.*Native frames:.*libcrashes.so[^\n]* [^\n]*crashes.cpp:[0-9]+.*\nexit 134\n$")
 ends(crash_by_native_overflow "" "${report}" ${crash} overflow)
 ends(crash_of_many_threads "" "${report}" ${recording}/crash.jfr ${crash} together)
 

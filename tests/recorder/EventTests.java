@@ -96,6 +96,13 @@ public class EventTests extends Checks {
         assert load.getBoolean("loadedClass.package.exported") : load;
     }
 
+    public static void theCollectorsConfigurationHasItsThreads() throws Exception {
+        List<RecordedEvent> events = Run.record("settings=default", "-XX:ConcGCThreads=3", "Sources", "throwMany", "1");
+        RecordedEvent configuration = all(events, "GCConfiguration").getFirst();
+        same(3, configuration.getInt("concurrentGCThreads"));
+        assert !configuration.getBoolean("usesDynamicGCThreads");
+    }
+
     public static void recorderAccountsForItself() throws Exception {
         List<RecordedEvent> events = Run.record("exceptions=all", "Sources", "throwMany", "5000");
         RecordedEvent cost = find(events, "RecorderCost", e -> e.getString("name").equals("jdk.JavaExceptionThrow"));

@@ -65,9 +65,12 @@ void commit_system_properties() {
 
 void commit_gc_configuration() {
   const bool collects = !options().use_epsilon_gc;
+  const unsigned fixed = options().collector_threads;
   commit<"jdk.GCConfiguration">(monotonic_now(), collects ? "Godwit Minor" : "N/A", collects ? "Godwit Major" : "N/A",
-                                /*parallelGCThreads=*/options().processors, std::max(options().processors / 4, 1U),
-                                /*usesDynamicGCThreads=*/true, /*isExplicitGCConcurrent=*/true, !options().explicit_gc,
+                                /*parallelGCThreads=*/fixed != 0 ? fixed : options().processors,
+                                /*concurrentGCThreads=*/fixed != 0 ? fixed : std::max(options().processors / 4, 1U),
+                                /*usesDynamicGCThreads=*/fixed == 0, /*isExplicitGCConcurrent=*/true,
+                                !options().explicit_gc,
                                 /*pauseTarget=*/kNoValue, /*gcTimeRatio=*/0);
 }
 
