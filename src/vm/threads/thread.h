@@ -78,7 +78,8 @@ enum class Suspended : std::uint32_t { kNo, kYes };
 class Thread : public gc::Mutator {
  public:
   /// Ordinary Java frames leave this much of the stack unused. It is for C++ and C, but for the next.
-  static constexpr std::size_t kStackReserve = 96 * kKiB;
+  /// Any more, and the smallest main stack would hold fewer frames than HotSpot's.
+  static constexpr std::size_t kStackReserve = 92 * kKiB;
   /// The part of that above `stack_limit`. See method_entry.h.
   static constexpr std::size_t kLockReserve = 8 * kKiB;
 

@@ -7,6 +7,6 @@ public class Stacks {
     }
 
     public static void main(String[] arguments) {
-        System.out.printf("%d %s%n", depth(400), IntStream.range(0, 3).mapToObj(each -> "#" + each).toList());
+        System.out.printf("%d %s%n", depth(410), IntStream.range(0, 3).mapToObj(each -> "#" + each).toList());
     }
 }
