@@ -7,8 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
+#include <ranges>
 #include <stdexcept>
 
 #include "base/options.h"
@@ -111,6 +113,14 @@ Address reserve(Kind kind) {
   return address_for(kind) + sizeof(Header);
 }
 
+/// The page cache holds a file in pieces as large as its writes, and touching one byte of a piece maps it all.
+bool write_in_pieces(std::string_view bytes, std::FILE* file) {
+  constexpr std::size_t kPieceSize = 64 * kKiB;
+  return std::setvbuf(file, nullptr, _IONBF, 0) == 0 &&
+         std::ranges::all_of(bytes | std::views::chunk(kPieceSize),
+                             [&](const auto& piece) { return std::fwrite(piece.data(), piece.size(), 1, file) == 1; });
+}
+
 }  // namespace
 
 Checked Checked::between(const void* begin, const void* end) {
@@ -140,7 +150,8 @@ void ImageFile::write(const void* root) {
   const std::string path = path_for(kind_);
   const std::string unfinished = format("{}.{}", path, getpid());
   std::FILE* file = std::fopen(unfinished.c_str(), "wbxe");
-  const bool is_written = file != nullptr && std::fwrite(&header, address_of(end) - address_of(&header), 1, file) == 1;
+  const bool is_written =
+      file != nullptr && write_in_pieces({reinterpret_cast<const char*>(&header), static_cast<const char*>(end)}, file);
   const bool is_closed = file != nullptr && std::fclose(file) == 0;
   if (!is_written || !is_closed || std::rename(unfinished.c_str(), path.c_str()) != 0) {
     const std::string reason = std::generic_category().message(errno);
