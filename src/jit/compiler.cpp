@@ -10,7 +10,7 @@
 #include "jit/compilation.h"
 #include "vm/code/compiled/code_cache.h"
 #include "vm/code/compiled/tiering.h"
-#include "vm/objects/allocation.h"
+#include "vm/objects/handle.h"
 #include "vm/threads/safepoint.h"
 
 namespace godwit::jit {
@@ -30,7 +30,6 @@ struct Entry {
   vm::CompiledCode* code = nullptr;
   bool was_asked_for = false;
   bool is_queued = false;
-  gc::Slot* holder = nullptr;  // Keeps a mortal class loaded while its method is queued.
   bool has_failed = false;
 
   bool has_code() const { return code != nullptr && !code->is_retired(); }
@@ -80,15 +79,16 @@ class Compiler final : public vm::Tiering {
   void classes_died() override {
     const Locked locked(lock_);
     std::erase_if(entries_, [](const auto& entry) { return entry.first.first->method->holder->is_dead(); });
+    std::erase_if(queue_, [](const BuildRequest& each) { return each.body->method->holder->is_dead(); });
   }
 
   [[noreturn]] void serve() {
     while (true) {
+      const vm::HandleScope scope;
       const BuildRequest next = take_request();
       const Outcome outcome = compile(next);
       const Locked locked(lock_);
       Entry& entry = entries_[{next.body, next.osr_entry}];
-      if (entry.holder != nullptr) vm::heap().strong_roots().release(entry.holder);
       const bool is_usable = outcome.code != nullptr && !outcome.code->is_retired();
       entry = {.code = is_usable ? outcome.code : nullptr, .has_failed = !outcome.may_retry};
       finished_.notify_all();
@@ -106,8 +106,6 @@ class Compiler final : public vm::Tiering {
       // A loop that is met only once is one of many short ones, and each entry would be a copy of most of the method.
       if (osr_entry != 0 && !std::exchange(entry.was_asked_for, true)) return nullptr;
       if (!std::exchange(entry.is_queued, true)) {
-        const vm::Class& holder = *body.method->holder;
-        if (holder.is_mortal()) entry.holder = vm::heap().strong_roots().allocate(holder.mirror());
         const BuildRequest wanted{&body, osr_entry, options().speculation && body.wrong_guesses < kMostWrongGuesses,
                                   true};
         // A thread is stuck in the interpreter for as long as its loop waits.
@@ -125,13 +123,24 @@ class Compiler final : public vm::Tiering {
     while (entries_[{&body, osr_entry}].is_queued) finished_.wait(lock_);
   }
 
-  BuildRequest take_request() {
+  void wait_for_request() {
     const vm::BlockedScope blocked;
     const Locked locked(lock_);
     while (queue_.empty()) queued_.wait(lock_);
-    const BuildRequest next = queue_.front();
-    queue_.pop_front();
-    return next;
+  }
+
+  /// The queue keeps no class loaded, or a backlog would hold on to all that a program has dropped. From here on a
+  /// Handle does.
+  BuildRequest take_request() {
+    while (true) {
+      wait_for_request();
+      const Locked locked(lock_);
+      if (queue_.empty()) continue;
+      const BuildRequest next = queue_.front();
+      queue_.pop_front();
+      const vm::Class& holder = *next.body->method->holder;
+      if (!holder.is_mortal() || vm::Handle(holder.mirror_slot->load_weak(gc::Strength::kPhantom))) return next;
+    }
   }
 
   Mutex lock_{LockRank::kTiering};

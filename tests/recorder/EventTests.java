@@ -229,6 +229,12 @@ public class EventTests extends Checks {
         }
     }
 
+    public static void theCompilersBacklogKeepsNoClassLoaded() throws Exception {
+        List<RecordedEvent> events = Run.record("settings=default", "-XX:CompileThreshold=1", "Sources", "churnClasses", "170");
+        RecordedEvent counts = all(events, "ClassLoadingStatistics").getLast();
+        assert counts.getLong("unloadedClassCount") > 900 : counts;
+    }
+
     public static void classCountsAreTheBeans() throws Exception {
         Run run = Run.start("ClassLoadingStatistics#period=2ms,ClassLoaderStatistics#period=2ms", "-Xmx64m",
                 "Sources", "countClasses").finish(0);
